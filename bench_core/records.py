@@ -1,0 +1,61 @@
+"""What a run stores about each dataset point and each cell."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def _empty() -> NDArray[np.integer]:
+    return np.zeros((0, 0), dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class PointRecord:
+    """The test examples of one dataset point, in the order of its splits."""
+
+    name: str
+    size: float
+    note: str
+    facts: dict[str, Any]
+    classes: list[str]
+    train_count: int
+    """The mean number of training examples in a split."""
+    labels: NDArray[np.integer]
+    """Shape (examples,): indices into `classes`."""
+    groups: NDArray[np.integer]
+    """Shape (examples,): examples that are not independent share a number."""
+    folds: NDArray[np.integer]
+    """Shape (examples,): the split that tests each example."""
+
+
+@dataclass(frozen=True)
+class CellRecord:
+    """The outcome of one classifier variant on one dataset point."""
+
+    status: str
+    """ok, error, timeout, out_of_memory or crashed."""
+    message: str = ""
+    host: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The classifier's settings, all of them."""
+    budgets: list[int | None] = field(default_factory=list)
+    """Increasing, or `[None]` for a classifier without a budget."""
+    predictions: NDArray[np.integer] = field(default_factory=_empty)
+    """Shape (budgets, examples)."""
+    votes: NDArray[np.integer] = field(default_factory=_empty)
+    """Shape (examples, classes) at the largest budget for a `MajorityVote`; otherwise empty."""
+    fit_seconds: float | None = None
+    """The mean over splits."""
+    decision_seconds: list[float] = field(default_factory=list)
+    """For each budget, the time per test input."""
+    decision_samples: list[list[float]] = field(default_factory=list)
+    """For each budget, every repeat of that timing."""
+    workloads: list[dict[str, float]] = field(default_factory=list)
+    """For each budget, the workload and the runtime model's probe, as means over splits; empty without a workload."""
+    details: list[dict[str, Any]] = field(default_factory=list)
+    """For each split, the estimator's `details()`."""
+    peak_memory_bytes: int | None = None
+    provenance: dict[str, Any] = field(default_factory=dict)
+    """Where and when it ran: CPU, threads, concurrent cells, commit, versions, and the parts of its key."""

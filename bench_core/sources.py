@@ -1,0 +1,138 @@
+"""Fingerprints of the code that a module runs, found by reading imports and without running them."""
+
+import ast
+import hashlib
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+
+_INSTALLED = tuple({Path(sysconfig.get_path(name)).resolve() for name in ("purelib", "platlib")})
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The files and the libraries behind some modules."""
+
+    files: dict[str, Path]
+    """Our own and the plugins' source files, by module name."""
+    digest: str
+    libraries: frozenset[str]
+    """Top-level names of the installed libraries that those files import."""
+    preloads: frozenset[str]
+    """The library modules among them that are imported at module level."""
+
+
+@dataclass(frozen=True)
+class _Import:
+    module: str
+    name: str | None
+    eager: bool
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    digest: str
+    imports: tuple[_Import, ...]
+
+
+def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
+    """Follow imports from `modules`. Installed code is followed only inside `packages`; the rest are libraries."""
+    followed = {"bench_core", *packages}
+    files: dict[str, Path] = {}
+    libraries: set[str] = set()
+    preloads: set[str] = set()
+    pending = [_Import(module, None, True) for module in modules]
+    seen: set[_Import] = set()
+    while pending:
+        item = pending.pop()
+        top = item.module.partition(".")[0]
+        if item in seen or top in sys.stdlib_module_names or not (roots := _roots(top)):
+            continue
+        seen.add(item)
+        if top not in followed and _is_library(roots[0]):
+            libraries.add(top)
+            if item.eager:
+                preloads.add(item.module)
+            continue
+        if "." in item.module:
+            pending.append(_Import(item.module.rpartition(".")[0], None, item.eager))
+        if item.name:
+            pending.append(_Import(f"{item.module}.{item.name}", None, item.eager))
+        if (path := _file(item.module, roots)) is None:
+            continue
+        files[item.module] = path
+        found = list(_parse(path, item.module).imports)
+        # A lazy package lists its names in a stub, and loads only those that are asked for.
+        if item.name and (stub := path.with_suffix(".pyi")).exists():
+            found += [each for each in _parse(stub, item.module).imports if item.name in (each.name, "*")]
+        pending += [_Import(each.module, each.name, each.eager and item.eager) for each in found]
+    listing = "".join(f"{name} {_parse(files[name], name).digest}\n" for name in sorted(files))
+    return Sources(files, hashlib.sha256(listing.encode()).hexdigest(), frozenset(libraries), frozenset(preloads))
+
+
+def _is_library(path: Path) -> bool:
+    return "site-packages" in path.parts or "dist-packages" in path.parts or any(map(path.is_relative_to, _INSTALLED))
+
+
+def _roots(top: str) -> list[Path]:
+    """The folders of a top-level package, or the file of a top-level module."""
+    try:
+        spec = find_spec(top)
+    except (ImportError, ValueError):
+        return []
+    if spec is None:
+        return []
+    return [Path(place) for place in spec.submodule_search_locations or ([spec.origin] if spec.origin else [])]
+
+
+def _file(module: str, roots: list[Path]) -> Path | None:
+    parts = module.split(".")[1:]
+    for root in roots:
+        place = root.joinpath(*parts)
+        for path in (place / "__init__.py", place.with_suffix(".py") if parts else place):
+            if path.is_file():
+                return path
+    return None
+
+
+def _parse(path: Path, module: str) -> _Parsed:
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
+    return _parse_source(path.read_bytes(), package)
+
+
+@lru_cache(maxsize=1024)
+def _parse_source(source: bytes, package: str) -> _Parsed:
+    try:
+        imports = tuple(dict.fromkeys(_imports(ast.parse(source), package)))
+    except (SyntaxError, ValueError, ImportError):
+        imports = ()  # Importing the module reports the fault, with its place.
+    return _Parsed(hashlib.sha256(source).hexdigest(), imports)
+
+
+def _imports(tree: ast.Module, package: str) -> Iterator[_Import]:
+    at_top = {id(node) for node in tree.body}
+    bound: dict[str, _Import] = {}
+    attributes: list[tuple[str, str]] = []
+    for node in ast.walk(tree):
+        eager = id(node) in at_top
+        match node:
+            case ast.Import(names=names):
+                for alias in names:
+                    top = alias.name.partition(".")[0]
+                    bound[alias.asname or top] = _Import(alias.name if alias.asname else top, None, eager)
+                    yield _Import(alias.name, None, eager)
+            case ast.ImportFrom(module=module, names=names, level=level):
+                absolute = resolve_name("." * level + (module or ""), package)
+                yield from (_Import(absolute, alias.name, eager) for alias in names)
+            case ast.Attribute(value=ast.Name(id=owner), attr=attribute):
+                attributes.append((owner, attribute))
+            case ast.Call(
+                func=ast.Name(id="import_module") | ast.Attribute(attr="import_module"),
+                args=[ast.Constant(value=str(name)), *_],
+            ):
+                yield _Import(resolve_name(name, package), None, False)
+    yield from (_Import(bound[owner].module, name, bound[owner].eager) for owner, name in attributes if owner in bound)

@@ -1,0 +1,123 @@
+"""What a plugin registers. Specs are light: heavy code is named by a target and imported only where it runs.
+
+Settings are frozen dataclasses in which every field has a default. They are validated by type, `Literal` and
+`annotated_types` bounds (`Annotated[float, Ge(0)]`), and `__post_init__` may raise `InputError`. A list given for a
+scalar field is a grid axis; a field typed as a tuple or a dict is never one.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
+
+Target = str | Callable[..., Any]
+"""A callable, or its name as "package.module:attribute"."""
+
+
+def resolve(target: Target) -> Callable[..., Any]:
+    """Import a target."""
+    return resolve_name(target) if isinstance(target, str) else target
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    """The settings of something that has none."""
+
+
+@dataclass(frozen=True)
+class DatasetSpec:
+    """A dataset, selected with `dataset=NAME`."""
+
+    name: str
+    target: Target
+    """`target(settings, seed) -> Data`. It runs in a guarded process; an `InputError` stops the run before any cell."""
+    kind: str
+    settings: type = NoSettings
+    summary: str = ""
+    size: str | None = None
+    """The setting that is the problem size. Without one, `Data.size` is."""
+    size_label: str = "size"
+    cache: bool = False
+    """True if the data depends on settings, seed and code alone. Otherwise it is built again in every run."""
+    sample: Mapping[str, Any] | None = None
+    """Settings that give a small instance, on which `check` tries the classifiers of this kind."""
+    export: Target | None = None
+    """`export(data, stem: Path)` writes the data as files named `stem` plus a suffix, for `export=FOLDER`."""
+
+
+@dataclass(frozen=True)
+class ClassifierSpec:
+    """A classifier, selected with `classifiers=[NAME]`.
+
+    The estimator has `fit(inputs, labels)` and `predict(inputs)`; labels are integers from 0. Optional parts:
+
+    - `fit(inputs, labels, groups)`: inputs of one group belong in one fold when settings are tuned.
+    - `predict(inputs, budget)`, if `budget` is declared. `MajorityVote` supplies it for repeated trials.
+    - `workload(inputs, budget) -> dict[str, float]`, if `workload` is declared: what one decision asks of a device,
+      and the measured seconds per input of its classical stages.
+    - `details() -> dict`: JSON facts about the fitted model, such as tuned settings, stored with the cell.
+    """
+
+    name: str
+    target: Target
+    """`target(settings, seed)` gives a new, unfitted estimator."""
+    kinds: tuple[str, ...]
+    settings: type = NoSettings
+    summary: str = ""
+    budget: str | None = None
+    """The budget's unit, such as "trials". The settings then have `budgets: tuple[int, ...]`."""
+    workload: str | None = None
+    """The sort of device workload, such as "gbs". Runtime models of that sort give its modelled time."""
+    invariances: Mapping[str, Target] = field(default_factory=dict)
+    """Named `transform(inputs, rng) -> inputs` that leave predictions unchanged; `check` tests them."""
+    accepts: Callable[[Any, Mapping[str, Any]], None] | None = None
+    """`accepts(settings, data.facts)` raises `InputError`, before any cell runs, for data past a limit."""
+    sample: Mapping[str, Any] = field(default_factory=dict)
+    """Settings that make `check` quick."""
+
+
+@dataclass(frozen=True)
+class RuntimeSpec:
+    """A runtime model, selected with `runtimes=[NAME]`.
+
+    A setting that the classifier has too, under the same name, is shared: a value under `runtime.NAME` serves every
+    such classifier that does not give its own, and the model sees the value that the classifier ran with.
+    """
+
+    name: str
+    target: Target
+    """`target(settings, workload) -> seconds` for one decision. It is arithmetic: changing it reruns no cell."""
+    workload: str
+    settings: type = NoSettings
+    summary: str = ""
+    probe: Target | None = None
+    """`probe(settings, estimator, inputs, labels, budgets) -> list[dict[str, float]]`, one dict for each budget.
+
+    It runs inside the cell, after the fitted estimator is scored on these test inputs, and adds to the workloads.
+    """
+    probe_settings: tuple[str, ...] = ()
+    """The settings that the probe reads. They are part of the cell's key."""
+
+
+@dataclass(frozen=True)
+class CommandSpec:
+    """A sub-command of `python -m bench_core`."""
+
+    name: str
+    target: Target
+    """`target(arguments: list[str]) -> int`, the exit code. An `InputError` is printed and exits with 2."""
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class SectionSpec:
+    """A section of the report."""
+
+    name: str
+    target: Target
+    """`target(study) -> bench_core.report.Section | None`; None where it has nothing to say."""
+    kinds: tuple[str, ...] = ()
+    """The kinds of dataset that it speaks of; empty for all."""
+
+
+Spec = DatasetSpec | ClassifierSpec | RuntimeSpec | CommandSpec | SectionSpec

@@ -1,0 +1,69 @@
+"""A finished run, read back from its folder. Reading runs no code from the folder."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bench_core.records import CellRecord, PointRecord
+from bench_core.store import Store
+
+COLUMNS = {
+    "suite": "str",
+    "dataset": "str",  # the data's name, and any swept setting other than the size
+    "size": "float64",
+    "classifier": "str",
+    "variant": "str",  # the named variant and the swept settings; "" where there is neither
+    "seed": "int64",
+    "budget": "Int64",  # missing without a budget, and for a failed cell, which has one row
+    "status": "str",
+    "accuracy": "float64",
+    "fit_seconds": "float64",
+    "decision_seconds": "float64",  # measured, per test input
+    "device_seconds": "float64",  # modelled, per test input
+    "runtime": "str",  # the model behind device_seconds, or ""
+    "budget_unit": "str",
+    "test_examples": "Int64",
+    "peak_memory_bytes": "Int64",
+    "host": "str",
+    "message": "str",
+    "cell": "str",  # key for Study.cell; "" if the cell's dataset failed (status dataset_failed)
+    "point": "str",  # key for Study.point; likewise
+}
+
+
+@dataclass(frozen=True)
+class Study:
+    """The results of a run, with everything that analysis and report sections need."""
+
+    folder: Path
+    suite: str
+    kind: str
+    size_label: str
+    config: dict[str, Any]
+    """Resolved, with defaults: `description`, `control`, `target_accuracy`, `dataset`, `classifier`, `runtime`, ..."""
+    provenance: dict[str, Any]
+    results: pd.DataFrame
+    """A row for each cell and budget, with the columns of `COLUMNS`."""
+
+    def cell(self, key: str) -> CellRecord:
+        """The stored cell that the `cell` column names."""
+        return Store(self.folder).cell(key)
+
+    def point(self, key: str) -> PointRecord:
+        """The test labels and groups that the `point` column names."""
+        return Store(self.folder).point(key)
+
+
+def load_study(folder: str | PathLike[str]) -> Study:
+    """Open the latest run in a results folder."""
+    run = Store(Path(folder)).run()
+    results = pd.DataFrame(run["rows"], columns=list(COLUMNS)).astype(COLUMNS)
+    return Study(Path(folder), run["suite"], run["kind"], run["size_label"], run["config"], run["provenance"], results)
+
+
+def load_results(folder: str | PathLike[str]) -> pd.DataFrame:
+    """The table of results in a results folder."""
+    return load_study(folder).results

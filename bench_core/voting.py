@@ -1,0 +1,27 @@
+"""Repeated trials with a majority vote."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class MajorityVote:
+    """Gives a classifier with a budget its `predict`. Implement `predict_trial`, or for speed `count_votes`."""
+
+    def predict_trial(self, inputs: Any, trial: int) -> NDArray[np.integer]:
+        """The label that trial number `trial` gives each input."""
+        raise NotImplementedError(f"{type(self).__name__} must implement predict_trial or count_votes")
+
+    def count_votes(self, inputs: Any, budget: int) -> NDArray[np.integer]:
+        """Votes of `budget` trials, of shape (inputs, classes). A trial that abstains is counted nowhere."""
+        votes = np.zeros((len(inputs), 1), dtype=np.int64)
+        for trial in range(budget):
+            labels = np.asarray(self.predict_trial(inputs, trial), dtype=np.int64)
+            votes = np.pad(votes, ((0, 0), (0, max(0, labels.max() + 1 - votes.shape[1]))))
+            votes[np.arange(len(inputs)), labels] += 1
+        return votes
+
+    def predict(self, inputs: Any, budget: int = 1) -> NDArray[np.integer]:
+        """The class with the most votes; a tie goes to the lowest."""
+        return self.count_votes(inputs, budget).argmax(axis=1)

@@ -1,0 +1,1 @@
+"""Datasets of parent and child graphs, and features that compare the two."""

@@ -1,0 +1,1 @@
+"""The optical form of a semi-classical network."""
