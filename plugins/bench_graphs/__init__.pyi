@@ -1,0 +1,4 @@
+from .containers import GraphPairs as GraphPairs
+from .containers import Graphs as Graphs
+from .containers import sides as sides
+from .invariance import shuffle_vertices as shuffle_vertices
