@@ -1,0 +1,1 @@
+"""What turns feature vectors into decisions."""
