@@ -1,0 +1,166 @@
+"""Graphs of up to 64 vertices as machine words: bit u of `rows[v]` is the edge between u and v.
+
+A set of vertices is one `uint64` too. numba turns arithmetic between `uint64` and a plain integer into a float, so
+sets are built from `EMPTY`, `bit` and `first`, with bitwise operators.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core.cgutils import alloca_once, false_bit
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from bench_core import compiled
+
+MOST_VERTICES = 64
+
+BitRows = NDArray[np.uint64]
+VertexSet = np.uint64
+
+EMPTY = np.uint64(0)
+ONE = np.uint64(1)
+
+
+@intrinsic
+def bit(_: Any, vertex: Any) -> Any:
+    """The set that holds `vertex` alone. Like the other intrinsics, for compiled callers only."""
+    return types.uint64(types.int64), lambda _, builder, __, args: builder.shl(args[0].type(1), args[0])
+
+
+@intrinsic
+def count(_: Any, vertices: Any) -> Any:
+    """The size of a set."""
+    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest(_: Any, vertices: Any) -> Any:
+    """The lowest member of a set; 64 if it is empty."""
+    return types.int64(types.uint64), lambda _, builder, __, args: builder.cttz(args[0], false_bit)
+
+
+@intrinsic
+def highest(_: Any, vertices: Any) -> Any:
+    """The highest member of a set; -1 if it is empty."""
+    return types.int64(types.uint64), lambda _, builder, __, args: builder.sub(
+        args[0].type(63), builder.ctlz(args[0], false_bit)
+    )
+
+
+@intrinsic
+def scratch(_: Any) -> Any:
+    """64 uninitialised words on the stack of the calling function."""
+    return types.CPointer(types.uint64)(), lambda context, builder, *_: alloca_once(
+        builder, context.get_value_type(types.uint64), size=MOST_VERTICES
+    )
+
+
+@compiled
+def first(size: int) -> VertexSet:
+    """The set of the vertices below `size`."""
+    return bit(size) - ONE if size < MOST_VERTICES else ~EMPTY
+
+
+@compiled
+def complement_locally(rows: BitRows, vertex: int) -> None:
+    """Toggle every edge between two neighbours of `vertex`, in place."""
+    neighbours = rest = rows[vertex]
+    while rest:
+        neighbour = lowest(rest)
+        rows[neighbour] ^= neighbours ^ bit(neighbour)
+        rest &= rest - ONE
+
+
+@compiled
+def pivot(rows: BitRows, vertex: int, neighbour: int) -> None:
+    """Pivot on an edge, in place."""
+    complement_locally(rows, vertex)
+    complement_locally(rows, neighbour)
+    complement_locally(rows, vertex)
+
+
+@compiled
+def delete_vertex(rows: BitRows, size: int, vertex: int) -> None:
+    """Delete one of the `size` vertices, in place. Those above it move down by one."""
+    below = first(vertex)
+    for other in range(size - 1):
+        row = rows[other + (other >= vertex)]
+        rows[other] = (row & below) | ((row >> ONE) & ~below)
+    rows[size - 1] = EMPTY
+
+
+@compiled
+def neighbourhood(rows: BitRows, vertices: VertexSet) -> VertexSet:
+    """The vertices with a neighbour in `vertices`."""
+    reached = EMPTY
+    while vertices:
+        reached |= rows[lowest(vertices)]
+        vertices &= vertices - ONE
+    return reached
+
+
+@compiled
+def odd_neighbourhood(rows: BitRows, vertices: VertexSet) -> VertexSet:
+    """The vertices with an odd number of neighbours in `vertices`."""
+    reached = EMPTY
+    while vertices:
+        reached ^= rows[lowest(vertices)]
+        vertices &= vertices - ONE
+    return reached
+
+
+@compiled
+def component(rows: BitRows, vertex: int) -> VertexSet:
+    """The connected component of `vertex`."""
+    reached = fresh = bit(vertex)
+    while fresh:
+        fresh = neighbourhood(rows, fresh) & ~reached
+        reached |= fresh
+    return reached
+
+
+@compiled
+def cut_rank(rows: BitRows, side: VertexSet) -> int:
+    """The rank over GF(2) of the edges between `side` and the other vertices. Local complementation keeps it."""
+    basis = scratch()
+    rank = 0
+    rest = side
+    while rest:
+        row = rows[lowest(rest)] & ~side
+        for index in range(rank):
+            row = min(row, row ^ basis[index])
+        if row:
+            basis[rank] = row
+            rank += 1
+        rest &= rest - ONE
+    return rank
+
+
+@compiled
+def twins(rows: BitRows, vertex: int) -> VertexSet:
+    """The vertices that form a set of cut-rank at most 1 with `vertex`, in its component.
+
+    They are its leaves, the vertex whose leaf it is, and those with the same other neighbours. Exchanging two of them
+    gives an LC-equivalent graph.
+    """
+    row = rows[vertex]
+    if not row:
+        return EMPTY
+    found = row if count(row) == 1 else EMPTY
+    rest = (row | rows[lowest(row)]) & ~bit(vertex)
+    while rest:
+        other = lowest(rest)
+        if rows[other] == bit(vertex) or not (rows[other] ^ row) & ~(bit(vertex) | bit(other)):
+            found |= bit(other)
+        rest &= rest - ONE
+    return found
+
+
+@compiled
+def mix(word: np.uint64) -> np.uint64:
+    """Scramble a word (the SplitMix64 finaliser)."""
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
