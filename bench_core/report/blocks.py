@@ -1,0 +1,51 @@
+"""What a section of the report is made of. All text is plain: no HTML, Markdown, LaTeX or mathtext is read from it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from bench_core.report.palette import Palette
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sortable table, also saved as `tables/NAME.csv` and `tables/NAME.tex`. The frame's index is not shown."""
+
+    name: str
+    caption: str
+    frame: pd.DataFrame
+    formats: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)
+    """How a column's values read in the page and in LaTeX. Sorting and the CSV use the values themselves."""
+    intervals: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For a column, the two columns that hold its interval. They are shown in brackets after its value."""
+    folded: bool = False
+    """True for a table of details, which opens on a click."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A figure, also saved as `figures/NAME.png` and `figures/NAME.pdf`."""
+
+    name: str
+    caption: str
+    draw: "Callable[[matplotlib.figure.Figure, Palette], object]"
+    """`draw(figure, palette)` fills an empty matplotlib figure, which has the report's style and constrained layout."""
+    inches: tuple[float, float] = (9.0, 4.0)
+    """Width and height. `legend` adds its own height."""
+
+
+Block = str | Table | Figure
+"""A string is a paragraph."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """What the target of a `SectionSpec` returns."""
+
+    title: str
+    blocks: Sequence[Block]
