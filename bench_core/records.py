@@ -35,7 +35,7 @@ class CellRecord:
     """The outcome of one classifier variant on one dataset point."""
 
     status: str
-    """ok, error, timeout, out_of_memory or crashed."""
+    """ok, error, timeout, out_of_memory, crashed or code_mismatch."""
     message: str = ""
     host: str = ""
     settings: dict[str, Any] = field(default_factory=dict)

@@ -3,14 +3,11 @@
 import ast
 import hashlib
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
-
-_INSTALLED = tuple({Path(sysconfig.get_path(name)).resolve() for name in ("purelib", "platlib")})
 
 
 @dataclass(frozen=True)
@@ -19,11 +16,16 @@ class Sources:
 
     files: dict[str, Path]
     """Our own and the plugins' source files, by module name."""
-    digest: str
+    digests: dict[str, str]
+    """The content hash of each of those files."""
     libraries: frozenset[str]
     """Top-level names of the installed libraries that those files import."""
     preloads: frozenset[str]
-    """The library modules among them that are imported at module level."""
+    """The dotted names in those libraries that are imported at module level."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self.digests).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
     """Follow imports from `modules`. Installed code is followed only inside `packages`; the rest are libraries."""
     followed = {"bench_core", *packages}
     files: dict[str, Path] = {}
+    parsed: dict[str, _Parsed] = {}
+    roots_of, parse = cache(_roots), cache(_parse)
     libraries: set[str] = set()
     preloads: set[str] = set()
     pending = [_Import(module, None, True) for module in modules]
@@ -50,13 +54,13 @@ def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
     while pending:
         item = pending.pop()
         top = item.module.partition(".")[0]
-        if item in seen or top in sys.stdlib_module_names or not (roots := _roots(top)):
+        if item in seen or top in sys.stdlib_module_names or not (roots := roots_of(top)):
             continue
         seen.add(item)
-        if top not in followed and _is_library(roots[0]):
+        if top not in followed and is_installed(roots[0]):
             libraries.add(top)
             if item.eager:
-                preloads.add(item.module)
+                preloads.add(f"{item.module}.{item.name}" if item.name else item.module)
             continue
         if "." in item.module:
             pending.append(_Import(item.module.rpartition(".")[0], None, item.eager))
@@ -65,17 +69,18 @@ def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
         if (path := _file(item.module, roots)) is None:
             continue
         files[item.module] = path
-        found = list(_parse(path, item.module).imports)
+        parsed[item.module] = parse(path, item.module)
+        found = list(parsed[item.module].imports)
         # A lazy package lists its names in a stub, and loads only those that are asked for.
         if item.name and (stub := path.with_suffix(".pyi")).exists():
-            found += [each for each in _parse(stub, item.module).imports if item.name in (each.name, "*")]
+            found += [each for each in parse(stub, item.module).imports if item.name in (each.name, "*")]
         pending += [_Import(each.module, each.name, each.eager and item.eager) for each in found]
-    listing = "".join(f"{name} {_parse(files[name], name).digest}\n" for name in sorted(files))
-    return Sources(files, hashlib.sha256(listing.encode()).hexdigest(), frozenset(libraries), frozenset(preloads))
+    digests = {name: parsed[name].digest for name in sorted(files)}
+    return Sources(files, digests, frozenset(libraries), frozenset(preloads))
 
 
-def _is_library(path: Path) -> bool:
-    return "site-packages" in path.parts or "dist-packages" in path.parts or any(map(path.is_relative_to, _INSTALLED))
+def is_installed(path: Path) -> bool:
+    return "site-packages" in path.parts or "dist-packages" in path.parts
 
 
 def _roots(top: str) -> list[Path]:

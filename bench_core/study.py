@@ -58,10 +58,13 @@ class Study:
 
 
 def load_study(folder: str | PathLike[str]) -> Study:
-    """Open the latest run in a results folder."""
-    run = Store(Path(folder)).run()
+    """Open the latest run in a results folder, or an earlier run by its file in the folder's `runs/`."""
+    path = Path(folder).expanduser()
+    earlier = path.is_file() and path.parent.name == "runs"
+    store = Store(path.parent.parent if earlier else path)
+    run = store.run(path if earlier else None)
     results = pd.DataFrame(run["rows"], columns=list(COLUMNS)).astype(COLUMNS)
-    return Study(Path(folder), run["suite"], run["kind"], run["size_label"], run["config"], run["provenance"], results)
+    return Study(store.folder, run["suite"], run["kind"], run["size_label"], run["config"], run["provenance"], results)
 
 
 def load_results(folder: str | PathLike[str]) -> pd.DataFrame:

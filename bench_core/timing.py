@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 LONG_SECONDS = 0.25
 """A call this long is timed once: its warm-up is a small part of it."""
+VERY_LONG_SECONDS = 20.0
+"""The same, for a call during which a library was imported."""
 MOST_SAMPLES = 25
 STABLE_WITHIN = 0.05
 
@@ -31,12 +33,14 @@ class Timing(Generic[T]):
 def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tuple) -> Timing[T]:
     """Time `call(*prepare())`. `prepare` runs off the clock before every call, so that each gets fresh arguments."""
     arguments = prepare()
+    modules = len(sys.modules)
     with _compilation() as compiling:
         start = perf_counter()
         value = call(*arguments)
         first = perf_counter() - start
-    if first - sum(compiling) >= LONG_SECONDS and sum(compiling) < first / 2:
-        return Timing(value, (first - sum(compiling),))
+    first -= sum(compiling)
+    if first >= max(sum(compiling), LONG_SECONDS if len(sys.modules) == modules else VERY_LONG_SECONDS):
+        return Timing(value, (first,))
     samples: list[float] = []
     while not _enough(samples):
         arguments = prepare()
