@@ -51,9 +51,9 @@ def highest(_: Any, vertices: Any) -> Any:
 
 @intrinsic
 def scratch(_: Any) -> Any:
-    """64 uninitialised words on the stack of the calling function."""
+    """Three uninitialised words for each possible vertex, on the stack of the calling function."""
     return types.CPointer(types.uint64)(), lambda context, builder, *_: alloca_once(
-        builder, context.get_value_type(types.uint64), size=MOST_VERTICES
+        builder, context.get_value_type(types.uint64), size=3 * MOST_VERTICES
     )
 
 
@@ -82,12 +82,16 @@ def pivot(rows: BitRows, vertex: int, neighbour: int) -> None:
 
 
 @compiled
+def without(vertices: VertexSet, vertex: int) -> VertexSet:
+    """A set as it reads once `vertex` is deleted, and those above it have moved down by one."""
+    return (vertices & first(vertex)) | ((vertices >> ONE) & ~first(vertex))
+
+
+@compiled
 def delete_vertex(rows: BitRows, size: int, vertex: int) -> None:
     """Delete one of the `size` vertices, in place. Those above it move down by one."""
-    below = first(vertex)
     for other in range(size - 1):
-        row = rows[other + (other >= vertex)]
-        rows[other] = (row & below) | ((row >> ONE) & ~below)
+        rows[other] = without(rows[other + (other >= vertex)], vertex)
     rows[size - 1] = EMPTY
 
 
@@ -159,8 +163,17 @@ def twins(rows: BitRows, vertex: int) -> VertexSet:
 
 
 @compiled
-def mix(word: np.uint64) -> np.uint64:
-    """Scramble a word (the SplitMix64 finaliser)."""
-    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return word ^ (word >> np.uint64(31))
+def isolated(rows: BitRows, size: int) -> VertexSet:
+    """The vertices without a neighbour."""
+    return first(size) & ~neighbourhood(rows, first(size))
+
+
+@compiled
+def relabel(rows: BitRows, size: int, image: NDArray[np.int64], renamed: BitRows) -> None:
+    """Write to `renamed` the graph in which each vertex v is called `image[v]`."""
+    for vertex in range(size):
+        row, rest = EMPTY, rows[vertex]
+        while rest:
+            row |= bit(image[lowest(rest)])
+            rest &= rest - ONE
+        renamed[image[vertex]] = row

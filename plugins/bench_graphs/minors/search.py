@@ -1,0 +1,152 @@
+"""The exact search: depth first over the fates of the parent's vertices, with a memo and restarts.
+
+In a labelled query the child's vertex v is the parent's vertex v. A search starts again from time to time with the
+moves in another order, so that one barren branch cannot hide an easy yes. The memo carries what was refuted across.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_core import compiled
+from bench_graphs.hashing import combine
+from bench_graphs.minors.bit_rows import (
+    EMPTY,
+    MOST_VERTICES,
+    BitRows,
+    VertexSet,
+    complement_locally,
+    count,
+    delete_vertex,
+    first,
+    lowest,
+    pivot,
+    relabel,
+    without,
+)
+from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, choose, outline_of, pivot_partner, plan_order
+from bench_graphs.minors.equivalence import find_local_clifford
+from bench_graphs.minors.interruption import Allowance, spend
+from bench_graphs.minors.memo import Memo, forget_all, is_full, recall, remember
+from bench_graphs.minors.relabelling import WORK_SHAPE, find_relabelling
+from bench_graphs.minors.supports import TALLY_SHAPE, check_kept, tally_child
+from bench_graphs.minors.witness import Trail, write_witness
+
+NO, YES, UNDECIDED = 0, 1, 2
+
+_LEVELS = MOST_VERTICES + 1
+_RESTART_NODES = 256
+_MEMO_FROM_SPARE = 2
+
+
+@compiled
+def search_pairs(
+    parents: BitRows,
+    parent_sizes: NDArray[np.int64],
+    children: BitRows,
+    child_sizes: NDArray[np.int64],
+    labelled: bool,
+    verdicts: NDArray[np.uint8],
+    witnesses: NDArray[np.uint8],
+    start: int,
+    stop: int,
+    memo: Memo,
+    allowance: Allowance,
+) -> int:
+    """Decide the pairs from `start` to `stop`, and return the first for which the allowance did not last.
+
+    Each yes gets its row of `witnesses`, unless that array is empty.
+    """
+    graphs = np.empty((_LEVELS, MOST_VERTICES), np.uint64)
+    kept_at, groups = np.empty(_LEVELS, np.uint64), np.empty(_LEVELS, np.uint64)
+    trail = Trail(np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64))
+    sizes, dimensions = np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64)
+    untried, memorable = np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64)
+    position, image = np.empty(MOST_VERTICES, np.int64), np.empty(MOST_VERTICES, np.int64)
+    tally, work = np.empty(TALLY_SHAPE, np.int64), np.empty(WORK_SHAPE, np.uint64)
+
+    for pair in range(start, stop):
+        parent, parent_size, child, child_size = parents[pair], parent_sizes[pair], children[pair], child_sizes[pair]
+        verdicts[pair] = NO
+        if child_size > parent_size:
+            continue
+        outline = outline_of(child, child_size, labelled)
+        tally_child(tally, child, child_size, labelled)
+        forget_all(memo, parent, parent_size)
+        for vertex in range(parent_size):
+            graphs[0, vertex] = parent[vertex]
+            position[vertex] = image[vertex] = vertex
+        sizes[0], kept_at[0] = parent_size, first(child_size) if labelled else EMPTY
+        depth = nodes = 0
+        patience = _RESTART_NODES
+        shuffle = EMPTY
+
+        while depth >= 0:
+            rows, size = graphs[depth], sizes[depth]
+            kept = first(size) if size == child_size else kept_at[depth]
+            dimensions[depth] = check_kept(tally, rows, kept, dimensions[depth - 1] if depth else 0, labelled)
+            untried[depth] = memorable[depth] = 0
+            if dimensions[depth] >= 0 and size == child_size:
+                if labelled or size == 0:
+                    found, x_part, z_part = find_local_clifford(rows, child, size)
+                else:
+                    found, x_part, z_part = find_relabelling(rows, child, size, image, work, allowance)
+                if found:
+                    verdicts[pair] = YES
+                    if len(witnesses):
+                        write_witness(
+                            witnesses[pair], position, parent_size, trail, depth, rows, x_part, z_part, image, size
+                        )
+                    break
+            elif dimensions[depth] >= 0:
+                trail.vertices[depth], moves, groups[depth] = choose(rows, size, kept, child, outline)
+                worth_a_record = (moves & (moves - 1)) != 0 and size - child_size >= _MEMO_FROM_SPARE
+                if not (worth_a_record and recall(memo, rows, size, kept)):
+                    untried[depth], memorable[depth] = moves, worth_a_record
+            # An interrupted test looks like a failed one, so this comes before anything is concluded from it.
+            if not spend(allowance, 1 + size // 16):
+                verdicts[pair] = UNDECIDED
+                return pair
+
+            while depth >= 0 and not untried[depth]:
+                if memorable[depth]:
+                    remember(memo, graphs[depth], sizes[depth], kept_at[depth])
+                depth -= 1
+            if depth < 0:
+                break
+
+            nodes += 1
+            if nodes > patience:
+                if not shuffle:
+                    plan_order(parent, parent_size, kept_at[0], position)
+                    relabel(parent, parent_size, position, graphs[0])
+                shuffle = combine(shuffle, np.uint64(patience))
+                patience += patience if is_full(memo) else _RESTART_NODES
+                depth = nodes = 0
+                continue
+
+            move = _pick(untried[depth], combine(shuffle, np.uint64(depth)) if shuffle else EMPTY)
+            untried[depth] ^= move
+            vertex, size, kept, rows = trail.vertices[depth], sizes[depth], kept_at[depth], graphs[depth + 1]
+            for other in range(size):
+                rows[other] = graphs[depth, other]
+            trail.moves[depth] = move
+            if move == COMPLEMENT:
+                complement_locally(rows, vertex)
+            elif move == PIVOT:
+                trail.partners[depth] = pivot_partner(rows, vertex, kept)
+                pivot(rows, vertex, trail.partners[depth])
+            if move == KEEP:
+                sizes[depth + 1], kept_at[depth + 1] = size, kept | groups[depth]
+            else:
+                delete_vertex(rows, size, vertex)
+                sizes[depth + 1], kept_at[depth + 1] = size - 1, without(kept, vertex)
+            depth += 1
+    return stop
+
+
+@compiled
+def _pick(moves: int, dice: VertexSet) -> int:
+    """One of the flags in `moves`; the lowest if `dice` is 0."""
+    for _ in range(np.int64(dice >> np.uint64(40)) % count(np.uint64(moves))):
+        moves &= moves - 1
+    return 1 << lowest(np.uint64(moves))

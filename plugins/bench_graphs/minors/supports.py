@@ -1,0 +1,116 @@
+"""The supports of stabiliser elements, which local complementation keeps.
+
+An element is X on a set of vertices and Z on its odd neighbourhood. One that acts on kept vertices alone survives
+whatever is done to the others, so it must have a counterpart in the child: one with the same support if the query is
+labelled, and with the same weight if not.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_core import compiled
+from bench_graphs.minors.bit_rows import (
+    EMPTY,
+    ONE,
+    BitRows,
+    VertexSet,
+    bit,
+    count,
+    first,
+    lowest,
+    odd_neighbourhood,
+    scratch,
+)
+
+Tally = NDArray[np.int64]
+"""For each bucket of supports, the child's elements and those met in the current check. The last row is the header."""
+
+_BUCKETS = 4093
+TALLY_SHAPE = (_BUCKETS + 1, 2)
+_CHILD, _MET = 0, 1
+_HEAVIEST, _STAMP = 0, 1
+_MOST_GENERATORS = 12
+_MOST_ELEMENTS = 2**_MOST_GENERATORS
+
+
+@compiled
+def next_element(rows: BitRows, size: int, heaviest: int, x: VertexSet, z: VertexSet) -> tuple[VertexSet, VertexSet]:
+    """Step through the elements whose X part has at most `heaviest` vertices. An empty X part starts and ends it."""
+    following = (x + (ONE if count(x) < heaviest else bit(lowest(x)))) & first(size)
+    return following, z ^ odd_neighbourhood(rows, x ^ following)
+
+
+@compiled
+def affordable_weight(size: int, most_subsets: int) -> int:
+    """The largest weight up to which `size` vertices have no more than `most_subsets` subsets."""
+    weight, of_weight, total = 0, 1, 1
+    while weight < size:
+        of_weight = of_weight * (size - weight) // (weight + 1)
+        total += of_weight
+        if total > most_subsets:
+            break
+        weight += 1
+    return weight
+
+
+@compiled
+def _bucket(support: VertexSet, labelled: bool) -> int:
+    # Supports that share a bucket only weaken the check.
+    return np.int64(support % np.uint64(_BUCKETS)) if labelled else count(support)
+
+
+@compiled
+def tally_child(tally: Tally, child: BitRows, size: int, labelled: bool) -> None:
+    """Count the child's elements: all of them, or the light ones of a large child."""
+    heaviest = affordable_weight(size, _MOST_ELEMENTS)
+    tally[_BUCKETS, _HEAVIEST], tally[_BUCKETS, _STAMP] = heaviest, 0
+    for bucket in range(min(1 << min(size, _MOST_GENERATORS), _BUCKETS) if labelled else size + 1):
+        tally[bucket, _CHILD] = tally[bucket, _MET] = 0
+    x = z = EMPTY
+    while True:
+        x, z = next_element(child, size, heaviest, x, z)
+        if not x:
+            return
+        if count(x | z) <= heaviest:
+            tally[_bucket(x | z, labelled), _CHILD] += 1
+
+
+@compiled
+def check_kept(tally: Tally, rows: BitRows, kept: VertexSet, checked: int, labelled: bool) -> int:
+    """The dimension of the group of elements within `kept`, or -1 if the child has no room for them.
+
+    The group only grows along a branch, so it needs no second look while its dimension stays at `checked`.
+    """
+    outside, sums, xs, zs = scratch(), scratch(), scratch(), scratch()
+    rank = dimension = 0
+    rest = kept
+    while rest:
+        x, row = bit(lowest(rest)), rows[lowest(rest)]
+        for index in range(rank):
+            if (row ^ outside[index]) & ~kept < row & ~kept:
+                row ^= outside[index]
+                x ^= sums[index]
+        if row & ~kept:
+            outside[rank], sums[rank] = row, x
+            rank += 1
+        else:
+            xs[dimension], zs[dimension] = x, row
+            dimension += 1
+        rest &= rest - ONE
+    if dimension == checked:
+        return dimension
+
+    # Counts run upward from a fresh stamp, which saves clearing them.
+    stamp = tally[_BUCKETS, _STAMP] = tally[_BUCKETS, _STAMP] + _MOST_ELEMENTS
+    heaviest = tally[_BUCKETS, _HEAVIEST]
+    x = z = EMPTY
+    for step in range(1, 1 << min(dimension, _MOST_GENERATORS)):
+        generator = lowest(np.uint64(step))
+        x ^= xs[generator]
+        z ^= zs[generator]
+        if count(x | z) <= heaviest:
+            bucket = _bucket(x | z, labelled)
+            met = tally[bucket, _MET] = max(tally[bucket, _MET], stamp) + 1
+            if met - stamp > tally[bucket, _CHILD]:
+                return -1
+    return dimension
