@@ -1,1 +1,48 @@
 """Registration."""
+
+from collections.abc import Iterator
+
+from bench_core import DatasetSpec, hookimpl
+from bench_graphs.pairs.settings import MatchedSettings, RandomSettings, TableSettings
+
+BENCH_API = 1
+
+_EXPORT = "bench_graphs.pairs.table_format:export"
+_SIZE_LABEL = "parent vertices"
+
+
+@hookimpl
+def register_datasets() -> Iterator[DatasetSpec]:
+    yield DatasetSpec(
+        "random",
+        "bench_graphs.pairs.random_pairs:build",
+        "graph_pair",
+        RandomSettings,
+        "Random connected parents and children, labelled exactly and balanced.",
+        size="nodes",
+        size_label=_SIZE_LABEL,
+        cache=True,
+        sample={"nodes": 7, "pairs": 80},
+        export=_EXPORT,
+    )
+    yield DatasetSpec(
+        "matched",
+        "bench_graphs.pairs.matched_pairs:build",
+        "graph_pair",
+        MatchedSettings,
+        "For each parent, a minor and a non-minor with the same degrees, so that counting edges cannot work.",
+        size="nodes",
+        size_label=_SIZE_LABEL,
+        cache=True,
+        sample={"nodes": 8, "pairs": 80},
+        export=_EXPORT,
+    )
+    yield DatasetSpec(
+        "pair_table",
+        "bench_graphs.pairs.table_pairs:build",
+        "graph_pair",
+        TableSettings,
+        "Your own table of parents and children in graph6, with labels given or computed.",
+        size_label=f"most {_SIZE_LABEL}",
+        export=_EXPORT,
+    )
