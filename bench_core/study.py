@@ -34,7 +34,7 @@ COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Study:
     """The results of a run, with everything that analysis and report sections need."""
 

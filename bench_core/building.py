@@ -1,0 +1,103 @@
+"""Building one dataset point, checking it, and leaving it in the cache for the cells."""
+
+import hashlib
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import joblib
+import numpy as np
+
+from bench_core.atomic import write_atomically
+from bench_core.data import Data, Split
+from bench_core.errors import InputError
+from bench_core.evaluation import as_json
+from bench_core.folders import cache_folder
+from bench_core.records import PointRecord
+from bench_core.registry import Registry
+from bench_core.settings import validate
+from bench_core.specs import DatasetSpec, resolve
+
+
+@dataclass(frozen=True)
+class Built:
+    """A dataset point that is ready for cells."""
+
+    record: PointRecord
+    content: str
+    """A hash of the inputs, labels, splits and groups."""
+    file_digest: str
+    modules: tuple[str, ...]
+    """Where the inputs' classes are defined; cells run that code too."""
+
+    @property
+    def file(self) -> Path:
+        return cache_folder("data") / f"{self.file_digest}.pickle"
+
+
+def build(registry: Registry, dataset: str, settings: dict[str, Any], seed: int, export: str | None) -> Built:
+    spec = registry.datasets[dataset]
+    chosen = validate(spec.settings, settings, "dataset")
+    raw = resolve(spec.target)(chosen, seed)
+    data, classes = normalised(spec, raw)
+    if export and spec.export:
+        Path(export).parent.mkdir(parents=True, exist_ok=True)
+        resolve(spec.export)(raw, Path(export))
+    tested = np.concatenate([split.test for split in data.splits])
+    size = getattr(chosen, spec.size) if spec.size else data.size
+    record = PointRecord(
+        name=data.name or spec.name,
+        size=float(len(data.inputs) if size is None else size),
+        note=data.note,
+        facts=as_json(data.facts),
+        classes=classes,
+        train_count=round(fmean(len(split.train) for split in data.splits)),
+        labels=data.labels[tested],
+        groups=tested if data.groups is None else data.groups[tested],
+        folds=np.repeat(np.arange(len(data.splits)), [len(split.test) for split in data.splits]),
+    )
+    payload = pickle.dumps(data)
+    examples = data.inputs if isinstance(data.inputs, list | tuple) else [data.inputs]
+    modules = tuple(sorted({type(each).__module__ for each in examples}))
+    built = Built(record, content_hash(data), hashlib.sha256(payload).hexdigest(), modules)
+    write_atomically(built.file, payload)
+    return built
+
+
+def content_hash(data: Data) -> str:
+    return joblib.hash(
+        (data.inputs, data.labels, [(each.train, each.test) for each in data.splits], data.groups), "sha1"
+    )
+
+
+def normalised(spec: DatasetSpec, data: Any) -> tuple[Data, list[str]]:
+    """The data with labels and groups as integers from 0, and the names of the classes."""
+
+    def require(condition: Any, fault: str) -> None:
+        if not condition:
+            raise InputError(f"dataset '{spec.name}' {fault}")
+
+    require(isinstance(data, Data), f"must return bench_core.Data, not {type(data).__name__}.")
+    count = len(data.inputs)
+    require(np.shape(data.labels) == (count,), f"has {count} inputs, but labels of shape {np.shape(data.labels)}.")
+    classes, labels = np.unique(np.asarray(data.labels), return_inverse=True)
+    require(len(classes) > 1, "has only one class; a classifier needs two or more.")
+    groups = np.arange(count)
+    if data.groups is not None:
+        require(np.shape(data.groups) == (count,), f"has {count} inputs, but groups of shape {np.shape(data.groups)}.")
+        groups = np.unique(data.groups, return_inverse=True)[1]
+    splits = [Split(np.asarray(split.train), np.asarray(split.test)) for split in data.splits]
+    require(splits, "has no split.")
+    for split in splits:
+        for part in (split.train, split.test):
+            require(part.size, "has a split with no training or no test example.")
+            is_index = part.ndim == 1 and part.dtype.kind in "iu" and part.min() >= 0 and part.max() < count
+            require(is_index, f"has a split that is not made of indices from 0 to {count - 1}.")
+        shared = np.intersect1d(groups[split.train], groups[split.test])
+        require(not shared.size, "trains on an example, or a group, that the same split tests.")
+    tested = np.concatenate([split.test for split in splits])
+    require(len(np.unique(tested)) == len(tested), "tests an example twice; the test sets must be disjoint.")
+    checked = replace(data, labels=labels, splits=splits, groups=None if data.groups is None else groups)
+    return checked, [str(each) for each in classes]

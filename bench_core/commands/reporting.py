@@ -1,0 +1,33 @@
+"""`python -m bench_core report FOLDER...`"""
+
+import argparse
+from pathlib import Path
+
+from rich.console import Console
+
+from bench_core.outputs import write_report
+from bench_core.registry import Registry
+from bench_core.report import summary
+from bench_core.store import Store
+from bench_core.study import Study, load_study
+
+
+def main(registry: Registry, arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "python -m bench_core report", description="Write the report of one run, or compare several. No cell runs."
+    )
+    parser.add_argument("folders", nargs="+", metavar="FOLDER", help="a results folder, or a file in its runs/")
+    parser.add_argument("--output", type=Path, help="default: the folder itself, or results/comparison for several")
+    options = parser.parse_args(arguments)
+    studies = [load_study(folder) for folder in options.folders]
+    folder = options.output or (studies[0].folder if len(studies) == 1 else Path("results/comparison"))
+    with Store(folder).writing():
+        write_report(registry, studies, folder)
+    for study in studies:
+        print_summary(study)
+    print(f"report: {folder / 'report.html'}")
+    return 0
+
+
+def print_summary(study: Study) -> None:
+    Console(markup=False, highlight=False, emoji=False).print(summary(study))

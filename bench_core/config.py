@@ -1,0 +1,122 @@
+"""Composing a suite and overrides into one checked config."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from annotated_types import Ge, Gt, Le
+from hydra import compose, initialize_config_module
+from hydra.core.global_hydra import GlobalHydra
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from bench_core import overrides as grammar
+from bench_core.errors import InputError
+from bench_core.registry import Registry
+from bench_core.settings import names, validate
+
+
+@dataclass(frozen=True)
+class RunConfig:
+    """The top-level settings; docs/config.md explains each."""
+
+    suite: str = ""
+    description: str = ""
+    dataset: dict[str, Any] = field(default_factory=dict)
+    classifiers: tuple[str, ...] = ()
+    classifier: dict[str, dict[str, Any] | None] = field(default_factory=dict)
+    runtimes: tuple[str, ...] = ()
+    runtime: dict[str, dict[str, Any] | None] = field(default_factory=dict)
+    control: str | None = None
+    target_accuracy: tuple[Annotated[float, Gt(0), Le(1)], ...] = (0.6, 0.7, 0.8, 0.9, 0.97)
+    seed: Annotated[int, Ge(0), Le(2**62)] = 0
+    seeds: Annotated[int, Ge(1)] = 1
+    workers: Annotated[int, Ge(1), Le(1024)] | None = None
+    threads: Annotated[int, Ge(1), Le(1024)] = 1
+    timeout: Annotated[float, Gt(0), Le(1e8)] = 1800.0
+    memory_gib: Annotated[float, Gt(0)] = 4.0
+    cluster: str | None = None
+    output: str | None = None
+    export: str | None = None
+    rerun: bool = False
+    dry_run: bool = False
+
+
+def load_config(registry: Registry, lines: Iterable[str]) -> RunConfig:
+    """Compose the suite that `suite=NAME` picks with the other overrides."""
+    suite, changes, keys = None, [], []
+    for override in grammar.parse(lines):
+        key, line = override.key_or_group, override.input_line or ""
+        if key == "suite":
+            suite = str(override.value())
+        elif override.is_delete():
+            changes.append(line)
+        else:
+            key = "dataset.source" if key == "dataset" and not isinstance(override.value(), dict) else key
+            # Every name is checked against its dataclass later, so "+" makes no difference.
+            changes.append(f"++{key}={line.partition('=')[2]}")
+            keys.append(key)
+    if suite is None:
+        raise InputError(f"choose a suite with suite=NAME.\nValid choices: {', '.join(sorted(registry.suites))}")
+    values = _compose(registry, suite, changes)
+    for key in keys:
+        if key.partition(".")[0] not in values:  # Hydra keeps its own section to itself.
+            values[key] = None
+    config: RunConfig = validate(RunConfig, values | {"suite": suite}, "")
+    if not config.target_accuracy:
+        raise InputError("target_accuracy is an empty list; give at least one value.")
+    return replace(
+        config,
+        dataset=_choose_dataset(registry, config.dataset, keys),
+        classifiers=tuple(dict.fromkeys(config.classifiers)),
+        classifier=_without_broken(registry, registry.classifiers, config.classifier, "classifier", keys),
+        runtime=_without_broken(registry, registry.runtimes, config.runtime, "runtime", keys),
+        output=config.output or f"results/{suite}",
+    )
+
+
+def _compose(registry: Registry, suite: str, changes: list[str]) -> dict[str, Any]:
+    path = registry.suites[suite]
+    folders = {grammar.quoted(f"file://{each.parent.parent}") for each in registry.suites.values()}
+    lines = [f"hydra.searchpath=[{','.join(sorted(folders))}]", f"suite@_global_={grammar.quoted(suite)}", *changes]
+    hydra = GlobalHydra.instance()
+    callers = hydra.hydra  # The caller may be a Hydra application itself.
+    hydra.clear()
+    try:
+        with initialize_config_module("bench_conf", version_base="1.3"):
+            composed = OmegaConf.to_container(compose("config", lines), resolve=True, throw_on_missing=True)
+    except (HydraException, OmegaConfBaseException, YAMLError, ValueError) as error:
+        cause = " ".join(str(error).split("\n\n")[0].split()) or error.__cause__
+        raise InputError(f"cannot compose the suite in {path}: {cause}") from None
+    finally:
+        GlobalHydra.instance().hydra = callers
+    assert isinstance(composed, dict)
+    return {str(name): value for name, value in composed.items()}
+
+
+def _choose_dataset(registry: Registry, values: dict[str, Any], keys: list[str]) -> dict[str, Any]:
+    """The dataset's source and settings. A change of source drops those of the suite's settings that do not apply."""
+    if not isinstance(source := values.get("source"), str):
+        raise InputError(f"choose one dataset with dataset=NAME.\nValid choices: {', '.join(registry.datasets)}")
+    spec = registry.datasets[source]
+    given = {key.split(".")[1] for key in keys if key.startswith("dataset.")}
+    if "source" not in given and given - set(names(spec.settings)):
+        # A setting such as `path` picks the one dataset of this kind that has it.
+        fitting = [
+            each for each in registry.datasets.values() if each.kind == spec.kind and given <= set(names(each.settings))
+        ]
+        if len(fitting) == 1:
+            spec, given = fitting[0], given | {"source"}
+    if "source" in given:
+        values = {name: value for name, value in values.items() if name in given or name in names(spec.settings)}
+    return values | {"source": spec.name}
+
+
+def _without_broken(
+    registry: Registry, known: Iterable[str], section: dict[str, Any], place: str, keys: list[str]
+) -> dict[str, Any]:
+    """A suite's settings for something in a plugin that failed to load must not stop the runs that do not use it."""
+    wanted = {*known, *(key.split(".")[1] for key in keys if key.startswith(f"{place}."))}
+    return {name: values or {} for name, values in section.items() if name in wanted or not registry.broken}

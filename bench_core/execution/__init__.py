@@ -1,0 +1,1 @@
+"""Running jobs in guarded processes, here or on a cluster."""

@@ -1,0 +1,88 @@
+"""Running jobs on this machine."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from multiprocessing.connection import Connection
+from typing import Self
+
+from bench_core.execution.jobs import Job, Outcome
+
+_THREAD_VARIABLES = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "NUMEXPR_NUM_THREADS"),
+)
+
+
+class _Worker:
+    """The client's end of one supervisor."""
+
+    def __init__(self, threads: int) -> None:
+        ours, theirs = socket.socketpair()
+        environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(threads))
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "bench_core.execution.supervisor", str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                env=environment
+                | {"PYTHONPATH": os.pathsep.join(each or "." for each in sys.path), "PYTHONHASHSEED": "0"},
+                start_new_session=True,  # Ctrl-C goes to the run, which then stops its workers in good order.
+            )
+        self.connection = Connection(ours.detach())
+
+
+class LocalPool:
+    """Guarded processes, started when they are first needed. Leaving the `with` block ends them all."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for worker in self._workers:
+            worker.process.terminate()
+        for worker in self._workers:
+            worker.process.wait()
+
+    def run(self, job: Job) -> Outcome:
+        """Run one job. Any number of threads may call this at once."""
+        with self._lock:
+            if self._closed:
+                return Outcome("crashed", message="the run was stopped")
+            if not self._idle:
+                self._workers.append(_Worker(job.limits.threads))
+                self._idle.append(self._workers[-1])
+            worker = self._idle.pop()
+        try:
+            worker.connection.send(job)
+            outcome: Outcome = worker.connection.recv()
+        except (EOFError, OSError):
+            worker.connection.close()
+            return Outcome("crashed", message=f"its worker ended with code {worker.process.wait()}")
+        self._idle.append(worker)
+        return outcome
+
+    def run_all(self, jobs: Mapping[str, Job], workers: int) -> Iterator[tuple[str, Outcome]]:
+        """Outcomes by key, as they finish."""
+        threads = ThreadPoolExecutor(workers)
+        try:
+            keys = {threads.submit(self.run, job): key for key, job in jobs.items()}
+            for future in as_completed(keys):
+                yield keys.pop(future), future.result()
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,51 @@
+"""The files that a run leaves for people to read."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import yaml
+
+from bench_core import report
+from bench_core.atomic import write_atomically
+from bench_core.fingerprints import digest, fingerprint
+from bench_core.registry import Registry
+from bench_core.study import Study
+
+_HOW_IT_RAN = ("workers", "timeout", "memory_gib", "cluster", "output", "export", "rerun", "dry_run")
+
+
+def write_outputs(registry: Registry, study: Study) -> None:
+    """Write results.csv and config.yaml, and the report unless it is up to date."""
+    report.write_csv(study.results, study.folder / "results.csv")
+    write_atomically(
+        study.folder / "config.yaml", yaml.safe_dump(study.config, sort_keys=False, allow_unicode=True).encode()
+    )
+    stamp_file = study.folder / ".report-stamp"
+    stamp = _stamp(registry, study)
+    if not (stamp_file.exists() and stamp_file.read_bytes() == stamp + _listing(study.folder)):
+        write_report(registry, [study], study.folder)
+        write_atomically(stamp_file, stamp + _listing(study.folder))
+
+
+def write_report(registry: Registry, studies: Sequence[Study], folder: Path) -> None:
+    report.write_report(studies, list(registry.sections.values()), folder)
+
+
+def _stamp(registry: Registry, study: Study) -> bytes:
+    """Everything that the report is made from."""
+    sections = [each for each in registry.sections.values() if not each.kinds or study.kind in each.kinds]
+    roots = [
+        each.target.partition(":")[0] if isinstance(each.target, str) else registry.sections.origins[each.name].module
+        for each in sections
+    ]
+    code = fingerprint([__name__, *roots], registry.packages)
+    assets = sorted(path for path in Path(report.__file__).parent.rglob("*") if path.suffix in (".j2", ".css", ".js"))
+    config = {name: value for name, value in study.config.items() if name not in _HOW_IT_RAN}
+    content = [config, study.provenance, study.results.to_csv(), [each.name for each in sections]]
+    return digest([content, code.files, code.versions, [path.read_text("utf-8") for path in assets]]).encode()
+
+
+def _listing(folder: Path) -> bytes:
+    """The report's files as they are now, so that a deleted or replaced one is made again."""
+    files = [*folder.glob("report.html"), *folder.glob("figures/*"), *folder.glob("tables/*")]
+    return digest(sorted((path.name, path.stat().st_mtime_ns) for path in files)).encode()

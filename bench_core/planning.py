@@ -1,0 +1,169 @@
+"""From a config to the grid: dataset points by methods."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bench_core.config import RunConfig
+from bench_core.errors import InputError
+from bench_core.registry import Registry
+from bench_core.seeding import derive_seed
+from bench_core.settings import check_cell_count, grid, label, names, plain, validate
+from bench_core.specs import ClassifierSpec, DatasetSpec, RuntimeSpec
+
+
+@dataclass(frozen=True)
+class Point:
+    """One dataset with one value of each setting, and one seed."""
+
+    spec: DatasetSpec
+    settings: Any
+    variant: str
+    """The swept settings other than the size."""
+    seed: int
+
+    @property
+    def size(self) -> float | None:
+        return float(getattr(self.settings, self.spec.size)) if self.spec.size else None
+
+    @property
+    def data_seed(self) -> int:
+        return derive_seed(self.seed, "data", self.spec.name, self.size)
+
+
+@dataclass(frozen=True)
+class Method:
+    """One classifier with one value of each setting, and the runtime model that gives its device time."""
+
+    spec: ClassifierSpec
+    settings: Any
+    variant: str
+    runtime: RuntimeSpec | None = None
+    runtime_settings: Any = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.spec.name} ({self.variant})" if self.variant else self.spec.name
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every method runs on every point."""
+
+    config: RunConfig
+    points: list[Point]
+    methods: list[Method]
+
+    def resolved(self) -> dict[str, Any]:
+        """The config of what runs, with every default filled in."""
+        config, dataset = self.config, self.points[0].spec
+        runtimes = {each.runtime.name: each.runtime for each in self.methods if each.runtime}
+        classifiers = {each.spec.name: each.spec for each in self.methods}
+        return plain(config) | {
+            "dataset": plain(self.points[0].settings) | config.dataset | {"source": dataset.name},
+            "classifier": {
+                name: _defaults(spec) | self._shared(spec, runtimes) | (config.classifier.get(name) or {})
+                for name, spec in classifiers.items()
+            },
+            "runtime": {name: _defaults(spec) | (config.runtime.get(name) or {}) for name, spec in runtimes.items()},
+        }
+
+    def _shared(self, spec: ClassifierSpec, runtimes: dict[str, RuntimeSpec]) -> dict[str, Any]:
+        models = [each for each in runtimes.values() if each.workload == spec.workload]
+        return _split_shared(self.config, spec, models[0])[0] if len(models) == 1 else {}
+
+
+def plan(registry: Registry, config: RunConfig) -> Plan:
+    """Expand the grid, and refuse whatever can be refused without data."""
+    dataset = registry.datasets[config.dataset["source"]]
+    _check_kinds(registry, config, dataset)
+    # Settings of what is not selected are checked too: a misspelling must never pass in silence.
+    for name in config.runtime:
+        list(grid(registry.runtimes[name].settings, config.runtime[name] or {}, f"runtime.{name}"))
+    for name in config.classifier.keys() - set(config.classifiers):
+        list(_variants(config, registry.classifiers[name], {}))
+    if config.control is not None and not registry.broken:
+        registry.classifiers[config.control]
+    needs_runtimes = not registry.broken or any(registry.classifiers[name].workload for name in config.classifiers)
+    runtimes = [registry.runtimes[name] for name in dict.fromkeys(config.runtimes) if needs_runtimes]
+    methods = [each for name in config.classifiers for each in _methods(config, registry.classifiers[name], runtimes)]
+    values = {name: value for name, value in config.dataset.items() if name != "source"}
+    datasets = list(grid(dataset.settings, values, "dataset"))
+    check_cell_count(len(datasets) * config.seeds * len(methods))
+    points = [
+        Point(dataset, settings, label({name: each for name, each in swept.items() if name != dataset.size}), seed)
+        for seed in range(config.seed, config.seed + config.seeds)
+        for swept, settings in datasets
+    ]
+    return Plan(config, points, methods)
+
+
+def _check_kinds(registry: Registry, config: RunConfig, dataset: DatasetSpec) -> None:
+    fitting = sorted(name for name, spec in registry.classifiers.items() if dataset.kind in spec.kinds)
+    choices = f"Classifiers for {dataset.kind}: {', '.join(fitting) or 'none'}"
+    if not config.classifiers:
+        raise InputError(f"choose at least one classifier with 'classifiers=[NAME,...]'.\n{choices}")
+    for name in config.classifiers:
+        if dataset.kind not in (kinds := registry.classifiers[name].kinds):
+            raise InputError(
+                f"classifier '{name}' takes {' or '.join(kinds)}, but dataset '{dataset.name}' gives {dataset.kind}.\n"
+                + choices
+            )
+
+
+def _methods(config: RunConfig, spec: ClassifierSpec, runtimes: list[RuntimeSpec]) -> Iterator[Method]:
+    models = [each for each in runtimes if each.workload == spec.workload]
+    if not models:
+        yield from _variants(config, spec, {})
+    for model in models:
+        shared, own = _split_shared(config, spec, model)
+        place = f"runtime.{model.name}"
+        devices = list(grid(model.settings, own, place))
+        methods = list(_variants(config, spec, shared))
+        check_cell_count(len(devices) * len(methods))
+        for method in methods:
+            ran_with = {name: each for name, each in plain(method.settings).items() if name in names(model.settings)}
+            for swept, device in devices:
+                yield replace(
+                    method,
+                    variant=_joined(method.variant, model.name if len(models) > 1 else "", label(swept)),
+                    runtime=model,
+                    runtime_settings=validate(model.settings, plain(device) | ran_with, place),
+                )
+
+
+def _split_shared(config: RunConfig, spec: ClassifierSpec, model: RuntimeSpec) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values given to a runtime model: those that the classifier shares, and the others."""
+    values = config.runtime.get(model.name) or {}
+    shared = {name: value for name, value in values.items() if name in names(spec.settings)}
+    return shared, {name: value for name, value in values.items() if name not in shared}
+
+
+def _variants(config: RunConfig, spec: ClassifierSpec, shared: dict[str, Any]) -> Iterator[Method]:
+    place = f"classifier.{spec.name}"
+    values = shared | (config.classifier.get(spec.name) or {})
+    variants = values.pop("variants", None) or {}
+    if not (isinstance(variants, dict) and all(isinstance(each, dict | None) for each in variants.values())):
+        raise InputError(f"{place}.variants must map names to settings, as in {{small: {{depth: 1}}}}.")
+    chosen = {str(name): own for name, own in variants.items() if own is not None} or {"": {}}
+    for name, own in chosen.items():
+        for swept, settings in grid(spec.settings, values | own, place):
+            if spec.budget:
+                _check_budgets(spec, getattr(settings, "budgets", None))
+            yield Method(spec, settings, _joined("" if name == "default" else name, label(swept)))
+
+
+def _check_budgets(spec: ClassifierSpec, budgets: Any) -> None:
+    if not (isinstance(budgets, tuple | list) and budgets and all(isinstance(n, int) and n > 0 for n in budgets)):
+        raise InputError(
+            f"classifier.{spec.name}.budgets cannot be {budgets!r}: a classifier with a budget has the setting "
+            f"`budgets: tuple[int, ...]`, with at least one positive number of {spec.budget}."
+        )
+
+
+def _defaults(spec: ClassifierSpec | RuntimeSpec) -> dict[str, Any]:
+    return plain(spec.settings())
+
+
+def _joined(*parts: str) -> str:
+    return ",".join(filter(None, parts))

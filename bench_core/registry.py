@@ -1,0 +1,188 @@
+"""Finding plugins and collecting what they register."""
+
+import importlib
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass, is_dataclass
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Generic, TypeVar
+
+import pluggy
+
+from bench_core import hooks
+from bench_core.declaration import DECLARED
+from bench_core.errors import InputError, unknown
+from bench_core.sources import trace
+from bench_core.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec, Spec
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a plugin comes from; enough for another process to load it."""
+
+    name: str
+    module: str
+    folder: str | None = None
+    """The folder of a one-file plugin, which goes on the import path."""
+
+
+class Catalogue(dict[str, T], Generic[T]):
+    """Registered things of one sort, by name."""
+
+    def __init__(self, sort: str, broken: dict[str, str]) -> None:
+        super().__init__()
+        self.sort = sort
+        self.origins: dict[str, Origin] = {}
+        self._broken = broken
+
+    def add(self, name: str, thing: T, origin: Origin) -> None:
+        if name in self and self[name] is not thing:
+            raise InputError(
+                f"the {self.sort} '{name}' is registered twice, by the plugins '{self.origins[name].name}' and "
+                f"'{origin.name}'.\nRename one of them."
+            )
+        self[name] = thing
+        self.origins.setdefault(name, origin)
+
+    def __missing__(self, name: str) -> T:
+        causes = "".join(f"\nIt may be in the plugin '{plugin}', which failed to load." for plugin in self._broken)
+        raise InputError(f"{unknown(self.sort, name, self)}{causes}")
+
+
+class Registry:
+    """Everything that some plugins register. A plugin that fails to import is kept in `broken`, with the cause."""
+
+    def __init__(self, origins: Iterable[Origin], config_folders: Iterable[Path] = ()) -> None:
+        self.origins = list(dict.fromkeys(origins))
+        self.broken: dict[str, str] = {}
+        self.datasets = Catalogue[DatasetSpec]("dataset", self.broken)
+        self.classifiers = Catalogue[ClassifierSpec]("classifier", self.broken)
+        self.runtimes = Catalogue[RuntimeSpec]("runtime model", self.broken)
+        self.commands = Catalogue[CommandSpec]("command", self.broken)
+        self.sections = Catalogue[SectionSpec]("report section", self.broken)
+        self.suites = Catalogue[Path]("suite", self.broken)
+        for folder in config_folders:
+            self._add_suites(folder, Origin(str(folder), ""))
+        for origin in self.origins:
+            try:
+                self._add_plugin(importlib.import_module(origin.module), origin)
+            except _ConflictError:
+                raise
+            except (Exception, SystemExit) as error:
+                self.broken[origin.name] = describe(error)
+
+    @property
+    def packages(self) -> frozenset[str]:
+        """The top-level packages that hold plugins."""
+        return frozenset(origin.module.partition(".")[0] for origin in self.origins)
+
+    def _add_plugin(self, module: ModuleType, origin: Origin) -> None:
+        if (version := getattr(module, "BENCH_API", hooks.API_VERSION)) != hooks.API_VERSION:
+            raise _ConflictError(
+                f"the plugin '{origin.name}' is written for API version {version!r}, but this bench-core has version "
+                f"{hooks.API_VERSION}.\nUpgrade the one that is older, or remove the plugin."
+            )
+        manager = pluggy.PluginManager("bench_core")
+        manager.add_hookspecs(hooks)
+        manager.register(module, origin.name)
+        manager.check_pending()
+        hook = manager.hook
+        registers = (
+            *(hook.register_datasets, hook.register_classifiers, hook.register_runtimes),
+            *(hook.register_commands, hook.register_sections),
+        )
+        specs = [spec for register in registers for result in register() for spec in result]
+        specs += [vars(each)[DECLARED] for each in vars(module).values() if DECLARED in getattr(each, "__dict__", ())]
+        folders = [Path(folder) for result in hook.register_config_folders() for folder in result]
+        for spec in specs:
+            _check(spec)
+        try:
+            for spec in specs:
+                self._catalogue(spec).add(spec.name, spec, origin)
+            for folder in folders:
+                self._add_suites(folder, origin)
+        except InputError as error:
+            raise _ConflictError(str(error)) from None
+
+    def _catalogue(self, spec: Spec) -> Catalogue:
+        catalogues: dict[type, Catalogue] = {
+            DatasetSpec: self.datasets,
+            ClassifierSpec: self.classifiers,
+            RuntimeSpec: self.runtimes,
+            CommandSpec: self.commands,
+            SectionSpec: self.sections,
+        }
+        return catalogues[type(spec)]
+
+    def _add_suites(self, folder: Path, origin: Origin) -> None:
+        if not (folder / "suite").is_dir():
+            raise InputError(f"the config folder {folder} has no folder 'suite' in it.")
+        for path in sorted((folder.resolve() / "suite").glob("*.yaml")):
+            if self.suites.get(path.stem) != path:
+                self.suites.add(path.stem, path, origin)
+
+
+class _ConflictError(InputError):
+    """A fault in a plugin that stops every run."""
+
+
+def _check(spec: object) -> None:
+    if not isinstance(spec, Spec):
+        raise InputError(f"a hook gave {spec!r}, which is not a spec.")
+    if not is_dataclass(getattr(spec, "settings", Origin)):
+        raise InputError(f"the settings of '{spec.name}' must be a dataclass.")
+
+
+def discover(files: Iterable[str | PathLike[str]] = (), config_folders: Iterable[str | PathLike[str]] = ()) -> Registry:
+    """The installed plugins, and the one-file plugins in `files`."""
+    installed = sorted(
+        (Origin(entry.name, entry.module) for entry in entry_points(group="bench_core")), key=lambda each: each.name
+    )
+    folders = [Path(importlib.import_module("bench_conf").__path__[0]), *map(Path, config_folders)]
+    return Registry([*installed, *(_local(Path(file).expanduser(), installed) for file in files)], folders)
+
+
+def _local(file: Path, installed: list[Origin]) -> Origin:
+    if not (file.is_file() and file.suffix == ".py"):
+        raise InputError(f"the plugin {file} is not a Python file." if file.exists() else f"no plugin file at {file}.")
+    path = file.resolve()
+    origin = Origin(file.name, path.stem, str(path.parent))
+    if "." in path.stem:
+        raise InputError(f"Python cannot import the plugin {file}, because of the dot in its name.\nRename the file.")
+    importlib.invalidate_caches()
+    if (other := find_spec(path.stem)) and other.origin and Path(other.origin).resolve() != path:
+        raise InputError(f"the plugin {file} has the name of the module in {other.origin}.\nRename the file.")
+    put_on_path([origin])
+    # Forget earlier imports, so that a second run in one interpreter sees the files as they are now.
+    kept = {"bench_core", *(each.module.partition(".")[0] for each in installed)}
+    for module in trace([origin.module]).files:
+        if module.partition(".")[0] not in kept:
+            sys.modules.pop(module, None)
+    return origin
+
+
+def put_on_path(origins: Iterable[Origin]) -> None:
+    """Make one-file plugins and the helper modules beside them importable."""
+    for folder in filter(None, (origin.folder for origin in origins)):
+        # Bytecode is checked by size and whole seconds, so it can outlive a quick edit.
+        sys.dont_write_bytecode = True
+        if folder not in sys.path:
+            sys.path.insert(0, folder)
+
+
+def describe(error: BaseException) -> str:
+    """An exception on one line, with the last place in it that is not inside a library."""
+    if isinstance(error, InputError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if "site-packages" not in each.filename and not each.filename.startswith("<")]
+    places = [] if isinstance(error, SyntaxError) else own or frames
+    place = f" ({Path(places[-1].filename).name}, line {places[-1].lineno})" if places else ""
+    return f"{type(error).__name__}: {error}{place}"

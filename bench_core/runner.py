@@ -1,0 +1,119 @@
+"""A run from end to end: config, plan, cells, store, report."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from bench_core import dry_run, provenance
+from bench_core.cells import Cell, cells_of
+from bench_core.collection import Collector
+from bench_core.config import load_config
+from bench_core.execution.cluster import Cluster
+from bench_core.execution.jobs import Job, Outcome
+from bench_core.execution.local import LocalPool
+from bench_core.outputs import write_outputs
+from bench_core.overrides import quoted
+from bench_core.planning import Plan, plan
+from bench_core.points import prepare_points
+from bench_core.registry import Registry, discover
+from bench_core.store import Store
+from bench_core.study import Study, load_study
+from bench_core.terminal import notice, with_progress
+
+
+def run_suite(name: str, overrides: Iterable[str] = (), *, plugins: Iterable[str | PathLike[str]] = ()) -> pd.DataFrame:
+    """Run a suite as the command does, and return the table of results; a failed cell is a row with its status.
+
+    `plugins` are one-file plugins. With `dry_run=true`, the table lists the cells and why each would run.
+    Bad input raises `InputError`.
+    """
+    registry = discover(plugins)
+    for plugin, cause in registry.broken.items():
+        notice(f"warning: the plugin '{plugin}' failed to load: {cause}")
+    planned = plan(registry, load_config(registry, [f"suite={quoted(name)}", *overrides]))
+    if planned.config.dry_run:
+        return preview(registry, planned)
+    return run(registry, planned).results
+
+
+def preview(registry: Registry, planned: Plan) -> pd.DataFrame:
+    """The cells of a plan, each with the reason that it would run. The results folder is only read."""
+    store = _store(planned)
+    with LocalPool() as pool:
+        cells = _prepare(registry, planned, pool)
+    return pd.DataFrame(
+        {"cell": [cell.title for cell in cells], "reason": list(dry_run.reasons(store, cells, planned.config.rerun))}
+    )
+
+
+def run(registry: Registry, planned: Plan, *, report: bool = True) -> Study:
+    """Compute the cells that the store lacks, and write the run's files."""
+    store = _store(planned)
+    with ExitStack() as folder:
+        with LocalPool() as pool, ExitStack() as remote:
+            cluster = remote.enter_context(Cluster(planned.config.cluster)) if planned.config.cluster else None
+            cells = _prepare(registry, planned, pool)
+            folder.enter_context(store.writing())
+            collector = Collector(store, planned.config.suite, cells)
+            missing = collector.take_stored(planned.config.rerun)
+            jobs = {cell.key: cell.job for cell in _in_running_order(missing) if cell.job}
+            workers = cluster.slots if cluster else _workers(planned)
+            outcomes = cluster.run_all(jobs) if cluster else pool.run_all(jobs, workers)
+            setting = {
+                "commit": provenance.commit(),
+                "threads": planned.config.threads,
+                "concurrent_cells": max(1, min(workers, len(jobs))),
+            }
+            for key, outcome in with_progress(outcomes, len(jobs), "cells"):
+                collector.take_outcome(
+                    key, outcome, setting | {"finished": datetime.now(UTC).isoformat("T", "seconds")}
+                )
+        notice(collector.tally(len(jobs)))
+        spec = planned.points[0].spec
+        store.put_run(
+            {
+                "suite": planned.config.suite,
+                "kind": spec.kind,
+                "size_label": spec.size_label,
+                "config": planned.resolved(),
+                "provenance": collector.provenance(),
+                "rows": collector.rows(),
+            }
+        )
+        study = load_study(store.folder)
+        if report:
+            write_outputs(registry, study)
+    return study
+
+
+def _store(planned: Plan) -> Store:
+    store = Store(Path(planned.config.output or "").expanduser())
+    store.check()
+    return store
+
+
+def _workers(planned: Plan) -> int:
+    return planned.config.workers or max(1, provenance.cores() // planned.config.threads)
+
+
+def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> list[Cell]:
+    def run_all(jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
+        return with_progress(pool.run_all(jobs, _workers(planned)), len(jobs), "datasets")
+
+    return list(cells_of(registry, planned, prepare_points(registry, planned, run_all)))
+
+
+def _in_running_order(cells: list[Cell]) -> list[Cell]:
+    """Large sizes first, so that the run ends on short cells; a classifier's variants apart, so that two workers do
+    not compile the same code at once."""
+    turns: dict[tuple[int, str], int] = {}
+    order = []
+    for cell in cells:
+        name = (id(cell.point), cell.method.spec.name)
+        turns[name] = turns.get(name, 0) + 1
+        order.append((-(cell.size or 0), cell.point.seed, turns[name]))
+    return [cell for _, cell in sorted(zip(order, cells, strict=True), key=lambda pair: pair[0])]

@@ -1,0 +1,117 @@
+"""Checking settings against their dataclass, and expanding lists into a grid."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from bench_core.errors import InputError, unknown
+
+MOST_CELLS = 100_000
+
+_RULES = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+def names(schema: type) -> list[str]:
+    return [each.name for each in fields(schema) if each.init]
+
+
+def validate(schema: type, values: Mapping[str, Any], place: str) -> Any:
+    """An instance of `schema`. `place` is the settings' path in the config, such as "classifier.wl"."""
+    prefix = f"{place}." if place else ""
+    for name in values:
+        if name not in names(schema):
+            raise unknown("setting", f"{prefix}{name}", (prefix + each for each in names(schema)))
+    given = {
+        name: [value] if name in _sequences(schema) and isinstance(value, str | int | float) else value
+        for name, value in values.items()
+    }
+    try:
+        return _adapter(schema).validate_python([given])[0]
+    except ValidationError as error:
+        first = error.errors()[0]
+        if len(first["loc"]) < 2:
+            raise InputError(f"{place or 'config'}: {first['msg'].removeprefix('Value error, ')}") from None
+        name = str(first["loc"][1])
+        if first["type"] == "missing":
+            raise InputError(f"{prefix}{name} needs a value.") from None
+        cause = first["msg"].replace("Input should", "it must").replace("Value error, ", "")
+        raise InputError(f"{prefix}{name} cannot be {values.get(name)!r}: {cause}.") from None
+
+
+def plain(settings: Any) -> dict[str, Any]:
+    """Settings as JSON values, which `validate` takes back."""
+    values = _adapter(type(settings)).dump_python([settings], mode="json", warnings=False)[0]
+    return {name: values[name] for name in names(type(settings))}
+
+
+def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[dict[str, Any], Any]]:
+    """Every combination of the lists given for scalar settings: the swept values, and the settings."""
+    axes = {
+        name: value
+        for name, value in values.items()
+        if isinstance(value, list) and (name not in _sequences(schema) or (value and _all_lists(schema, name, value)))
+    }
+    for name, axis in axes.items():
+        if not axis:
+            raise InputError(f"{place}.{name} is an empty list; give at least one value.")
+    check_cell_count(math.prod(map(len, axes.values())))
+    seen = set()
+    for combination in itertools.product(*axes.values()):
+        settings = validate(schema, {**values, **dict(zip(axes, combination, strict=True))}, place)
+        resolved = plain(settings)
+        if (identity := repr(resolved)) not in seen:
+            seen.add(identity)
+            yield {name: resolved[name] for name in axes}, settings
+
+
+def label(swept: Mapping[str, Any]) -> str:
+    """Swept values as users would type them: "squeezing_db=3,detector=threshold"."""
+    return ",".join(f"{name}={_spell(value)}" for name, value in swept.items())
+
+
+def check_cell_count(count: int) -> None:
+    if count > MOST_CELLS:
+        raise InputError(
+            f"this run has {count:,} cells or more, and the limit is {MOST_CELLS:,}.\n"
+            "Sweep fewer values, or split the run."
+        )
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, float) and float(f"{value:g}") == value:
+        return f"{value:g}"
+    return {"True": "true", "False": "false", "None": "null"}.get(repr(value), str(value))
+
+
+def _all_lists(schema: type, name: str, value: list[Any]) -> bool:
+    """Whether `value` is several values of a flat sequence, as in layers=[[64],[64,64]]."""
+    nested = any(_is_sequence(inner) for inner in get_args(_sequences(schema)[name]))
+    return not nested and all(isinstance(each, list) for each in value)
+
+
+@cache
+def _adapter(schema: type) -> TypeAdapter[Any]:
+    # pydantic takes no config for a bare dataclass, but passes a list's config on to it.
+    return TypeAdapter(list[schema], config=_RULES)  # type: ignore[valid-type]
+
+
+@cache
+def _sequences(schema: type) -> dict[str, Any]:
+    """The settings that hold a sequence, and so are no axis, with their types."""
+    found = {}
+    for name, hint in get_type_hints(schema).items():
+        options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+        sequences = [option for option in options if option is not NoneType and _is_sequence(option)]
+        if sequences:
+            found[name] = sequences[0]
+    return found
+
+
+def _is_sequence(hint: Any) -> bool:
+    return getattr(get_origin(hint) or hint, "__name__", "") in ("tuple", "list", "Sequence")
