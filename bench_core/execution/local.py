@@ -18,12 +18,17 @@ _THREAD_VARIABLES = (
 )
 
 
+def pinned_threads(threads: int) -> dict[str, str]:
+    """The environment that holds the numeric libraries to `threads`."""
+    return dict.fromkeys(_THREAD_VARIABLES, str(threads))
+
+
 class _Worker:
     """The client's end of one supervisor."""
 
     def __init__(self, threads: int) -> None:
         ours, theirs = socket.socketpair()
-        environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(threads))
+        environment = os.environ | pinned_threads(threads)
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "bench_core.execution.supervisor", str(theirs.fileno())],

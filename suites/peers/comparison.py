@@ -22,3 +22,5 @@ class Comparison:
     """The share of the work that `theirs` does, where its cost is linear and all of it would take too long."""
     warm_peer: Callable[[], Any] | None = None
     """A cheaper call that warms the peer up; the default is `theirs`."""
+    warm_ours: Callable[[], Any] | None = None
+    """The same for our side."""

@@ -1,0 +1,24 @@
+"""`python -m bench_core check NAME [SETTING=VALUE ...]`"""
+
+import argparse
+
+from bench_core.registry import Registry
+
+
+def main(registry: Registry, arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "python -m bench_core check", description="Test a classifier or a dataset against the plugin contract."
+    )
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("settings", nargs="*", metavar="SETTING=VALUE", help="its own settings, such as depth=2")
+    options = parser.parse_args(arguments)
+
+    from bench_core.contract import verdicts
+    from bench_core.overrides import parse
+
+    settings = {each.key_or_group: each.value() for each in parse(options.settings)}
+    failed = False
+    for verdict in verdicts(registry, options.name, settings):
+        print(verdict, flush=True)
+        failed |= bool(verdict.fault)
+    return int(failed)

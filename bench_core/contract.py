@@ -1,0 +1,224 @@
+"""The rules that every classifier and dataset must keep for a benchmark to be fair."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import joblib
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_core.building import content_hash, normalised
+from bench_core.data import Data, take
+from bench_core.errors import InputError, unknown
+from bench_core.evaluation import budgets_of, checked_labels, fit, fresh, predict
+from bench_core.registry import Registry, describe
+from bench_core.settings import validate
+from bench_core.specs import ClassifierSpec, DatasetSpec, resolve
+
+_SEED = 7
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One rule, tried on one subject. `fault` is empty if the rule holds, and otherwise says what to fix."""
+
+    subject: str
+    rule: str
+    fault: str = ""
+
+    def __str__(self) -> str:
+        return (
+            f"FAILED  {self.subject}: {self.rule}\n        {self.fault}"
+            if self.fault
+            else f"ok      {self.subject}: {self.rule}"
+        )
+
+
+class _BrokenRuleError(Exception):
+    pass
+
+
+def verdicts(registry: Registry, name: str, settings: Mapping[str, Any]) -> Iterator[Verdict]:
+    """Try every rule on the dataset or classifier `name`; a classifier is tried on each kind that it takes."""
+    if name not in registry.classifiers and name not in registry.datasets:
+        raise unknown("classifier or dataset", name, [*registry.classifiers, *registry.datasets])
+    if name not in registry.classifiers:
+        dataset = registry.datasets[name]
+        chosen = validate(dataset.settings, {**(dataset.sample or {}), **settings}, "dataset")
+        yield _judge(name, "the same seed gives the same, well-formed data", partial(_repeatable, dataset, chosen))
+        return
+    spec = registry.classifiers[name]
+    chosen = validate(spec.settings, {**spec.sample, **settings}, f"classifier.{name}")
+    for kind in spec.kinds:
+        trial = _Trial(spec, chosen, _sample(registry, kind))
+        for number, (rule, test) in enumerate(trial.rules()):
+            yield (verdict := _judge(f"{name} on {kind}", rule, test))
+            if verdict.fault and number < 2:
+                break  # The later rules compare predictions, so they need predictions that repeat.
+
+
+def _judge(subject: str, rule: str, test: Callable[[], None]) -> Verdict:
+    try:
+        test()
+    except _BrokenRuleError as error:
+        return Verdict(subject, rule, str(error))
+    except Exception as error:
+        return Verdict(subject, rule, f"It raised {describe(error)}. Fix that first.")
+    return Verdict(subject, rule)
+
+
+def _require(condition: Any, fault: str, fix: str) -> None:
+    if not condition:
+        raise _BrokenRuleError(f"{fault} Fix: {fix}")
+
+
+def _sample(registry: Registry, kind: str) -> Data:
+    fitting = [each for each in registry.datasets.values() if each.kind == kind and each.sample is not None]
+    if not fitting:
+        raise InputError(
+            f"no dataset of kind '{kind}' offers a sample to check with.\n"
+            "Give one the option sample={...}, with settings for a small instance."
+        )
+    return _built(fitting[0], validate(fitting[0].settings, fitting[0].sample or {}, "dataset"))
+
+
+def _built(spec: DatasetSpec, settings: Any) -> Data:
+    return normalised(spec, resolve(spec.target)(settings, _SEED))[0]
+
+
+def _repeatable(spec: DatasetSpec, settings: Any) -> None:
+    hashes = []
+    for state in (1, 2):
+        with _global_random_state(state):
+            hashes.append(content_hash(_built(spec, settings)))
+    _require(hashes[0] == hashes[1], "Two builds differ.", "draw everything from numpy.random.default_rng(seed).")
+
+
+@contextmanager
+def _global_random_state(state: int) -> Iterator[None]:
+    """Set the global generators, so that code which leans on them shows it."""
+    saved = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(state)
+    np.random.seed(state)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(saved[0])
+        np.random.set_state(saved[1])  # noqa: NPY002
+
+
+class _Trial:
+    """A classifier on a small dataset. Every input is predicted, training ones too, to show more faults."""
+
+    def __init__(self, spec: ClassifierSpec, settings: Any, data: Data) -> None:
+        self._spec, self._settings, self._data = spec, settings, data
+        self._all = np.arange(len(data.inputs))
+        self._budgets = budgets_of(spec, settings)
+
+    def rules(self) -> Iterator[tuple[str, Callable[[], None]]]:
+        yield (
+            "it fits, and gives each input a label",
+            lambda: _require(self._reference.size, "No labels.", "return them."),
+        )
+        yield "the same seed gives the same predictions", self._determinism
+        yield "estimators share nothing, and a new fit forgets the last", self._cloning
+        yield "inputs are left unchanged", self._inputs_unchanged
+        yield "a prediction does not depend on the rest of the batch", self._batch_independence
+        for name, transform in self._spec.invariances.items():
+            yield f"predictions are invariant under {name}", partial(self._invariance, resolve(transform))
+        if self._spec.budget or self._spec.workload:
+            yield "every budget works, in any order", self._every_budget
+
+    def _new(self) -> Any:
+        return resolve(self._spec.target)(self._settings, _SEED)
+
+    def _fit(self, estimator: Any, *, inputs: Any = None, decoy: bool = False) -> Any:
+        """Fit on the training split, or as a decoy on other examples with other labels."""
+        data = self._data
+        rows = self._all if decoy else data.splits[0].train
+        labels = (data.labels[rows] + decoy) % (data.labels.max() + 1)
+        groups = None if data.groups is None else data.groups[rows]
+        return fit(estimator, fresh(data.inputs, rows) if inputs is None else inputs, labels, groups)
+
+    def _labels(self, estimator: Any, inputs: Any = None, at: int = -1) -> NDArray[np.integer]:
+        inputs = fresh(self._data.inputs, self._all) if inputs is None else inputs
+        return checked_labels(predict(estimator, inputs, self._budgets[at]), len(inputs), self._data.labels.max() + 1)
+
+    @cached_property
+    def _fitted(self) -> Any:
+        with _global_random_state(1):
+            return self._fit(self._new())
+
+    @cached_property
+    def _reference(self) -> NDArray[np.integer]:
+        with _global_random_state(1):
+            return self._labels(self._fitted)
+
+    def _same(self, labels: NDArray[np.integer], change: str, fix: str, rows: Any = slice(None)) -> None:
+        differing = int((labels != self._reference[rows]).sum())
+        _require(not differing, f"{differing} of {len(labels)} predictions changed {change}.", fix)
+
+    def _determinism(self) -> None:
+        with _global_random_state(2):
+            again = self._labels(self._fit(self._new()))
+        self._same(
+            again, "in a second fit", "take a `seed` setting, and draw from numpy.random.default_rng(seed) only."
+        )
+        self._same(
+            self._labels(self._fitted), "in a second call", "start a new generator from the seed in each predict."
+        )
+
+    def _cloning(self) -> None:
+        other = self._fit(self._new(), decoy=True)
+        fix = "keep what fit learns on `self`, not on the class, in a module or in a mutable default."
+        self._same(self._labels(self._fitted), "when another estimator was fitted", fix)
+        self._same(self._labels(self._fit(other)), "after an earlier fit on other data", "start afresh in every fit.")
+        self._same(self._labels(deepcopy(self._fitted)), "in a copy of the estimator", fix)
+
+    def _inputs_unchanged(self) -> None:
+        data = self._data
+        train = data.splits[0].train
+        training, labels, testing = fresh(data.inputs, train), data.labels[train], fresh(data.inputs, self._all)
+        before = _content((training, labels)), _content(testing)
+        estimator = fit(self._new(), training, labels, None if data.groups is None else data.groups[train])
+        _require(_content((training, labels)) == before[0], "fit changed its arguments.", "work on a copy.")
+        self._labels(estimator, testing)
+        _require(_content(testing) == before[1], "predict changed its inputs.", "work on a copy.")
+
+    def _batch_independence(self) -> None:
+        fix = "learn scales and vocabularies in fit, and seed any randomness from each input's content."
+        shuffled = np.random.default_rng(_SEED).permutation(self._all)
+        by_label = np.flatnonzero(self._reference == self._reference[0])
+        for rows in (shuffled, by_label, *shuffled[:8, None]):
+            change = "in another order" if rows is shuffled else "in a smaller batch"
+            self._same(self._labels(self._fitted, fresh(self._data.inputs, rows)), change, fix, rows)
+
+    def _invariance(self, transform: Callable[..., Any]) -> None:
+        inputs = transform(take(self._data.inputs, self._all), np.random.default_rng(_SEED))
+        self._same(
+            self._labels(self._fitted, inputs), "under the transform", "use invariant features, or do not declare it."
+        )
+
+    def _every_budget(self) -> None:
+        first = [self._labels(self._fitted, at=at) for at in range(len(self._budgets))]
+        for at, budget in reversed(list(enumerate(self._budgets))):
+            _require(
+                np.array_equal(self._labels(self._fitted, at=at), first[at]),
+                f"The predictions at budget {budget} depend on the budgets scored before it.",
+                "let predict leave the estimator as it found it.",
+            )
+            if self._spec.workload:
+                workload = self._fitted.workload(fresh(self._data.inputs, self._all), budget)
+                _require(
+                    all(map(math.isfinite, workload.values())), f"The workload is {workload}.", "give finite numbers."
+                )
+
+
+def _content(value: Any) -> str:
+    return joblib.hash(value)
