@@ -4,3 +4,11 @@ from .containers import sides as sides
 from .invariance import shuffle_vertices as shuffle_vertices
 from .learners.folds import deal_folds as deal_folds
 from .learners.svm import Svm as Svm
+from .minors.certificate import Certificate as Certificate
+from .minors.certificate import verify as verify
+from .minors.interruption import Undecided as Undecided
+from .minors.measurements import MeasurementPattern as MeasurementPattern
+from .minors.measurements import as_measurements as as_measurements
+from .minors.queries import find_vertex_minor as find_vertex_minor
+from .minors.queries import find_vertex_minors as find_vertex_minors
+from .minors.queries import lc_equivalent as lc_equivalent

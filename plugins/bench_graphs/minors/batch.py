@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import ArrayLike, NDArray
 
 from bench_core import InputError
-from bench_graphs.minors.bit_rows import MOST_VERTICES, BitRows
+from bench_graphs.minors.bit_rows import BitRows
 from bench_graphs.minors.interruption import Allowance, new_allowance, run_interruptibly
 from bench_graphs.minors.memo import new_memo
 from bench_graphs.minors.search import UNDECIDED, YES, search_pairs
+from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.witness import witness_length
 
 _QUICK_STEPS = 20_000
@@ -69,7 +69,7 @@ def solve(
     problem = (parents, parent_sizes, children, child_sizes, bool(labelled), verdicts, witnesses)
     reached = search_pairs(*problem, 0, pairs, new_memo(_QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS))
     if reached < pairs:
-        threads = min(workers or cpu_count(), pairs - reached)
+        threads = min(workers or _usable_cores(), pairs - reached)
         chunk = -((reached - pairs) // (threads * _CHUNKS_PER_WORKER))
         starts = iter(range(reached, pairs, chunk))
 
@@ -97,3 +97,9 @@ def _checked(rows: ArrayLike, sizes: ArrayLike) -> tuple[BitRows, NDArray[np.int
     if (np.bitwise_or.reduce(words, axis=1) >> counts.astype(np.uint64)).any():
         raise InputError("a bit row names a vertex beyond its graph's size")
     return words, counts
+
+
+def _usable_cores() -> int:
+    from joblib import cpu_count  # slow to import, and most callers never need it
+
+    return int(cpu_count())

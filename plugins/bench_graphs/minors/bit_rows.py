@@ -13,8 +13,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from bench_core import compiled
-
-MOST_VERTICES = 64
+from bench_graphs.minors.settings import MOST_VERTICES
 
 BitRows = NDArray[np.uint64]
 VertexSet = np.uint64

@@ -3,7 +3,7 @@
 Compiled code cannot see signals. So long searches run in threads that poll a flag, while the calling thread waits.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from math import inf
 from time import monotonic
@@ -25,6 +25,11 @@ _POLL_SECONDS = 0.1
 
 class Undecided(TimeoutError):
     """Time ran out before the search could say yes or no."""
+
+    def __init__(self, message: str, decided: Mapping[int, Any] | None = None) -> None:
+        super().__init__(message)
+        self.decided = dict(decided or {})
+        """The answers that a batch did reach, by their places in it."""
 
 
 def new_allowance(steps: int = 2**62) -> Allowance:

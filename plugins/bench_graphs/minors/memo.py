@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from bench_core import compiled
 from bench_graphs.hashing import combine
-from bench_graphs.minors.bit_rows import EMPTY, MOST_VERTICES, ONE, BitRows, VertexSet, first
+from bench_graphs.minors.bit_rows import EMPTY, ONE, BitRows, VertexSet, first
+from bench_graphs.minors.settings import MOST_VERTICES
 
 _WIDTH, _STORED, _SLOTS, _CAPACITY = range(4)
 _HASH, _SIZE, _KEPT, _EDGES = range(4)

@@ -7,7 +7,6 @@ from bench_core import compiled
 from bench_graphs.hashing import combine
 from bench_graphs.minors.bit_rows import (
     EMPTY,
-    MOST_VERTICES,
     ONE,
     BitRows,
     VertexSet,
@@ -23,6 +22,7 @@ from bench_graphs.minors.bit_rows import (
 )
 from bench_graphs.minors.equivalence import find_local_clifford
 from bench_graphs.minors.interruption import Allowance, spend
+from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.supports import affordable_weight, next_element
 
 WORK_SHAPE = (3, MOST_VERTICES + 1, MOST_VERTICES)

@@ -11,7 +11,6 @@ from bench_core import compiled
 from bench_graphs.hashing import combine
 from bench_graphs.minors.bit_rows import (
     EMPTY,
-    MOST_VERTICES,
     BitRows,
     VertexSet,
     complement_locally,
@@ -28,6 +27,7 @@ from bench_graphs.minors.equivalence import find_local_clifford
 from bench_graphs.minors.interruption import Allowance, spend
 from bench_graphs.minors.memo import Memo, forget_all, is_full, recall, remember
 from bench_graphs.minors.relabelling import WORK_SHAPE, find_relabelling
+from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.supports import TALLY_SHAPE, check_kept, tally_child
 from bench_graphs.minors.witness import Trail, write_witness
 
