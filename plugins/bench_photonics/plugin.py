@@ -1,1 +1,45 @@
-"""Registration."""
+"""Registration of the GBS classifiers, their device and their report sections."""
+
+from collections.abc import Iterator
+
+from bench_core import ClassifierSpec, RuntimeSpec, hookimpl
+from bench_photonics.settings import DeviceSettings, OrbitSettings, VoteSettings, accepts_graphs
+
+BENCH_API = 1
+
+
+@hookimpl
+def register_classifiers() -> Iterator[ClassifierSpec]:
+    yield ClassifierSpec(
+        "gbs",
+        "bench_photonics.classifiers.patterns:PatternVote",
+        kinds=("graph_pair",),
+        settings=VoteSettings,
+        summary="A photon pattern from each graph, a linear SVM and a majority vote",
+        budget="shots",
+        workload="gbs",
+        accepts=accepts_graphs,
+        sample={"budgets": (1, 101), "training_trials": 2},
+    )
+    yield ClassifierSpec(
+        "gbs_orbit",
+        "bench_photonics.classifiers.orbits:OrbitSvm",
+        kinds=("graph_pair", "graph"),
+        settings=OrbitSettings,
+        summary="Frequencies of photon-pattern orbits over many shots, and an SVM",
+        budget="shots",
+        workload="gbs",
+        accepts=accepts_graphs,
+        sample={"budgets": (10, 200)},
+    )
+
+
+@hookimpl
+def register_runtimes() -> Iterator[RuntimeSpec]:
+    yield RuntimeSpec(
+        "photonic_gbs",
+        "bench_photonics.runtime:device_seconds",
+        workload="gbs",
+        settings=DeviceSettings,
+        summary="A pulsed Gaussian boson sampler for each graph, with measured classical stages",
+    )

@@ -1,0 +1,117 @@
+"""`gbs`: Section IV-B of Sureka and Guha (arXiv:2402.03524)."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_core import MajorityVote, compiled, derive_seed
+from bench_graphs import GraphPairs, Svm, sides
+from bench_photonics.classifiers.shots import Block, shot_blocks
+from bench_photonics.classifiers.workload import gbs_workload
+from bench_photonics.settings import VoteSettings
+
+MOST_TRAINING_ROWS = 200_000
+"""With many training pairs, each gives fewer trials than `training_trials`, but at least one."""
+
+
+class PatternVote(MajorityVote):
+    """A linear SVM judges each trial's photon patterns, joined parent first, and the majority wins."""
+
+    def __init__(self, settings: VoteSettings, seed: int) -> None:
+        self.settings, self.seed = settings, seed
+
+    def fit(self, inputs: GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None) -> "PatternVote":
+        self.widths = [graphs.max_vertices for graphs in sides(inputs)]
+        trials = max(1, min(self.settings.training_trials, MOST_TRAINING_ROWS // len(inputs)))
+        shots = trials * self.settings.pool_shots
+        blocks = shot_blocks(inputs, shots, self.settings, derive_seed(self.seed, "fit"))
+        features, owners = map(np.concatenate, zip(*self._trials(blocks, shots), strict=True))
+        lit = features.any(axis=1)
+        if self.settings.skip_empty and lit.any():
+            features, owners = features[lit], owners[lit]
+        self.classes = int(np.max(labels)) + 1
+        self.svm = Svm("linear", self.seed)
+        self.svm.fit(features, np.asarray(labels)[owners], owners if groups is None else groups[owners])
+        return self
+
+    def count_votes(self, inputs: GraphPairs, budget: int) -> NDArray[np.int64]:
+        return self._votes(len(inputs), self._blocks(inputs, budget), budget)
+
+    def workload(self, inputs: GraphPairs, budget: int) -> dict[str, float]:
+        last_shots = list(self._blocks(inputs, 1))
+        return gbs_workload(inputs, budget, lambda: self._votes(len(inputs), last_shots, 1).argmax(axis=1))
+
+    def details(self) -> dict[str, Any]:
+        return self.svm.details()
+
+    def _blocks(self, inputs: GraphPairs, shots: int) -> Iterator[Block]:
+        return shot_blocks(inputs, shots, self.settings, derive_seed(self.seed, "predict"))
+
+    def _votes(self, count: int, blocks: Iterable[Block], shots: int) -> NDArray[np.int64]:
+        votes = np.zeros((count, self.classes), dtype=np.int64)
+        for features, owners in self._trials(blocks, shots):
+            _add_votes(self.svm.predict(features), features, owners, self.settings.skip_empty, votes)
+        return votes
+
+    def _trials(self, blocks: Iterable[Block], shots: int) -> Iterator[tuple[NDArray[np.float64], NDArray[np.intp]]]:
+        """The features of the trials that each block completes, and the input of each. The last may be short."""
+        pool = self.settings.pool_shots
+        unfinished = np.zeros(0)
+        for members, start, counts in blocks:
+            stop = start + counts[0].shape[1]
+            sums = np.zeros((len(members), (stop - 1) // pool - start // pool + 1, sum(self.widths)))
+            if start % pool:
+                sums[:, 0] = unfinished
+            column = 0
+            for patterns, width in zip(counts, self.widths, strict=True):
+                _add_patterns(patterns, self.settings.sort_patterns, pool, start % pool, column, width, sums)
+                column += width
+            if stop % pool and stop < shots:
+                sums, unfinished = sums[:, :-1], sums[:, -1]
+            elif stop % pool:
+                sums[:, -1] *= pool / (stop % pool)
+            yield sums.reshape(-1, column), members.repeat(sums.shape[1])
+
+
+@compiled
+def _add_patterns(patterns: NDArray, sort: bool, pool: int, phase: int, column: int, width: int, sums: NDArray) -> None:
+    """Add each pattern to its trial's mean, whose first already holds `phase` shots. Modes past `width` are left out.
+
+    Sorting is descending, so that zero padding extends it.
+    """
+    graphs, shots, modes = patterns.shape
+    share = 1 / pool
+    shown = min(modes, width)
+    for graph in range(graphs):
+        trial, filled = 0, phase
+        mean = sums[graph, trial, column:]
+        for shot in range(shots):
+            if filled == pool:
+                trial, filled = trial + 1, 0
+                mean = sums[graph, trial, column:]
+            filled += 1
+            if not sort:
+                for mode in range(shown):
+                    mean[mode] += share * patterns[graph, shot, mode]
+                continue
+            # The sorted pattern is a sum of layers: layer c covers as many modes as have more than c photons.
+            layer, covered = 0, 1
+            while covered:
+                covered = 0
+                for mode in range(modes):
+                    covered += patterns[graph, shot, mode] > layer
+                for rank in range(min(covered, width)):
+                    mean[rank] += share
+                layer += 1
+
+
+@compiled
+def _add_votes(verdicts: NDArray, features: NDArray, owners: NDArray, skip_empty: bool, votes: NDArray) -> None:
+    for trial in range(len(verdicts)):
+        cast = not skip_empty
+        if skip_empty:
+            for column in range(features.shape[1]):
+                cast |= features[trial, column] != 0
+        votes[owners[trial], verdicts[trial]] += cast

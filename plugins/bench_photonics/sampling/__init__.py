@@ -1,0 +1,1 @@
+"""Gaussian boson sampling from graphs."""

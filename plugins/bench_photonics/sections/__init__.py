@@ -1,0 +1,1 @@
+"""Report sections on the sampler as a device."""

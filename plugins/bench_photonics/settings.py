@@ -1,0 +1,96 @@
+"""Settings of the GBS classifiers and of the device that runs them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from annotated_types import Ge, Gt, Le
+
+from bench_core import InputError
+
+MOST_SQUEEZING_DB = 30.0
+MOST_MODES = 20_000
+MOST_WALRUS_MODES = 64
+MOST_SHOTS = 100_000_000
+LAYER_CM = 1e-3
+"""The length of one layer of beam splitters. An interferometer has as many layers as modes."""
+
+Detection = Literal["number", "threshold"]
+Sampler = Literal["auto", "walks", "thewalrus"]
+Efficiency = Annotated[float, Gt(0), Le(1)]
+
+
+@dataclass(frozen=True)
+class Optics:
+    """The light source and the losses. The classifiers and `photonic_gbs` share these settings."""
+
+    squeezing_db: Annotated[float, Ge(0), Le(MOST_SQUEEZING_DB)] = 5.0
+    """Of the most squeezed mode."""
+    coupling_efficiency: Efficiency = 0.80
+    detector_efficiency: Efficiency = 0.95
+    chip_loss_db_per_cm: Annotated[float, Ge(0), Le(1e4)] = 0.25
+    detection: Detection = "number"
+    """Detectors count photons, or only tell light from none."""
+
+    def transmissivity(self, modes: int) -> float:
+        """The chance that a photon is detected."""
+        on_chip = 10 ** (-self.chip_loss_db_per_cm * LAYER_CM * modes / 10)
+        return self.coupling_efficiency * self.detector_efficiency * on_chip
+
+
+@dataclass(frozen=True)
+class DeviceSettings(Optics):
+    repetition_hz: Annotated[float, Gt(0), Le(1e15)] = 1e7
+    reprogramming_seconds: Annotated[float, Ge(0), Le(1e6)] = 0.0
+    """To load the next input's squeezers and phases."""
+
+
+@dataclass(frozen=True)
+class ShotSettings(Optics):
+    """What both classifiers have."""
+
+    sampler: Literal["walks", "thewalrus"] = "walks"
+    budgets: tuple[int, ...] = (1, 11, 101, 1001, 10_001)
+    """Shots of each graph for one decision."""
+
+    def __post_init__(self) -> None:
+        if not self.budgets or not all(1 <= shots <= MOST_SHOTS for shots in self.budgets):
+            raise InputError(f"budgets={list(self.budgets)} must list numbers of shots from 1 to {MOST_SHOTS:,}.")
+
+
+@dataclass(frozen=True)
+class VoteSettings(ShotSettings):
+    """With the defaults, a trial is one shot of each graph, as in the paper."""
+
+    skip_empty: bool = False
+    """A trial without a photon casts no vote. Its shots still count toward the budget."""
+    sort_patterns: bool = False
+    """Sort each pattern's counts, so that the order of the vertices does not matter."""
+    pool_shots: Annotated[int, Ge(1), Le(MOST_SHOTS)] = 1
+    """A trial is the mean pattern of this many shots."""
+    training_trials: Annotated[int, Ge(1), Le(1000)] = 8
+    """Trials of each training pair that the SVM learns from."""
+
+
+@dataclass(frozen=True)
+class OrbitSettings(ShotSettings):
+    budgets: tuple[int, ...] = (100, 1000, 10_000)
+    """Shots of each graph for one decision. Each has its own SVM, trained on frequencies that are as noisy."""
+    max_photons: Annotated[int, Ge(1), Le(10)] = 6
+    """Orbits of up to this many photons have a feature each."""
+    kernel: Literal["linear", "rbf"] = "linear"
+
+
+def check_modes(modes: int, sampler: str) -> None:
+    """Refuse a graph that is too large for a sampler."""
+    if modes > MOST_MODES:
+        raise InputError(f"a graph has {modes:,} vertices, but the GBS sampler takes up to {MOST_MODES:,}.")
+    if sampler == "thewalrus" and modes > MOST_WALRUS_MODES:
+        raise InputError(
+            f"a graph has {modes:,} vertices, but the sampler 'thewalrus' takes up to {MOST_WALRUS_MODES}. "
+            "The sampler 'walks' takes larger graphs that have no negative or complex weight."
+        )
+
+
+def accepts_graphs(settings: ShotSettings, facts: Mapping[str, Any]) -> None:
+    check_modes(facts.get("max_vertices", 0), settings.sampler)
