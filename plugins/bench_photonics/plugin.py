@@ -42,4 +42,5 @@ def register_runtimes() -> Iterator[RuntimeSpec]:
         workload="gbs",
         settings=DeviceSettings,
         summary="A pulsed Gaussian boson sampler for each graph, with measured classical stages",
+        probe="bench_photonics.classifiers.workload:probe_takagi",
     )

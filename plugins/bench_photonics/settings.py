@@ -50,7 +50,7 @@ class ShotSettings(Optics):
     """What both classifiers have."""
 
     sampler: Literal["walks", "thewalrus"] = "walks"
-    budgets: tuple[int, ...] = (1, 11, 101, 1001, 10_001)
+    budgets: tuple[int, ...] = (1, 11, 101, 1001, 5001)
     """Shots of each graph for one decision."""
 
     def __post_init__(self) -> None:
@@ -78,7 +78,7 @@ class OrbitSettings(ShotSettings):
     """Shots of each graph for one decision. Each has its own SVM, trained on frequencies that are as noisy."""
     max_photons: Annotated[int, Ge(1), Le(10)] = 6
     """Orbits of up to this many photons have a feature each."""
-    kernel: Literal["linear", "rbf"] = "linear"
+    kernel: Literal["linear", "rbf"] = "rbf"
 
 
 def check_modes(modes: int, sampler: str) -> None:

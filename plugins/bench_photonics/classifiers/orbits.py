@@ -32,7 +32,9 @@ class OrbitSvm:
         self.svms = {}
         for shots in sorted(set(self.settings.budgets)):
             features = self._features(inputs, self._blocks(inputs, shots, "fit"), shots)
-            self.svms[shots] = Svm(self.settings.kernel, self.seed).fit(features, labels, groups)
+            # Scaling each column would magnify the noise of rare orbits in the RBF kernel's distances.
+            svm = Svm(self.settings.kernel, self.seed, standardise=self.settings.kernel == "linear")
+            self.svms[shots] = svm.fit(features, labels, groups)
         return self
 
     def predict(self, inputs: Graphs | GraphPairs, budget: int | None = None) -> NDArray[np.integer]:

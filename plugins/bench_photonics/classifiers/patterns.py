@@ -56,42 +56,44 @@ class PatternVote(MajorityVote):
         return votes
 
     def _trials(self, blocks: Iterable[Block], shots: int) -> Iterator[tuple[NDArray[np.float64], NDArray[np.intp]]]:
-        """The features of the trials that each block completes, and the input of each. The last may be short."""
+        """The features of the trials that each block completes, and the input of each.
+
+        The last trial takes the shots that are left over, so that no vote rests on a handful.
+        """
         pool = self.settings.pool_shots
+        last = max(0, shots // pool - 1)
         unfinished = np.zeros(0)
         for members, start, counts in blocks:
             stop = start + counts[0].shape[1]
-            sums = np.zeros((len(members), (stop - 1) // pool - start // pool + 1, sum(self.widths)))
-            if start % pool:
-                sums[:, 0] = unfinished
-            column = 0
+            trials = np.arange(min(start // pool, last), min((stop - 1) // pool, last) + 1)
+            begins, ends = trials * pool, np.where(trials == last, shots, (trials + 1) * pool)
+            means = np.zeros((len(members), len(trials), sum(self.widths)))
+            if begins[0] < start:
+                means[:, 0] = unfinished
+            column, shares = 0, 1 / (ends - begins)
             for patterns, width in zip(counts, self.widths, strict=True):
-                _add_patterns(patterns, self.settings.sort_patterns, pool, start % pool, column, width, sums)
+                _add_patterns(patterns, self.settings.sort_patterns, ends - start, shares, column, width, means)
                 column += width
-            if stop % pool and stop < shots:
-                sums, unfinished = sums[:, :-1], sums[:, -1]
-            elif stop % pool:
-                sums[:, -1] *= pool / (stop % pool)
-            yield sums.reshape(-1, column), members.repeat(sums.shape[1])
+            if ends[-1] > stop:
+                means, unfinished = means[:, :-1], means[:, -1]
+            yield means.reshape(-1, column), members.repeat(means.shape[1])
 
 
 @compiled
-def _add_patterns(patterns: NDArray, sort: bool, pool: int, phase: int, column: int, width: int, sums: NDArray) -> None:
-    """Add each pattern to its trial's mean, whose first already holds `phase` shots. Modes past `width` are left out.
+def _add_patterns(
+    patterns: NDArray, sort: bool, ends: NDArray, shares: NDArray, column: int, width: int, means: NDArray
+) -> None:
+    """Add each pattern to its trial's mean, from `column` on. Modes past `width` are left out.
 
     Sorting is descending, so that zero padding extends it.
     """
     graphs, shots, modes = patterns.shape
-    share = 1 / pool
     shown = min(modes, width)
     for graph in range(graphs):
-        trial, filled = 0, phase
-        mean = sums[graph, trial, column:]
+        trial = 0
         for shot in range(shots):
-            if filled == pool:
-                trial, filled = trial + 1, 0
-                mean = sums[graph, trial, column:]
-            filled += 1
+            trial += shot == ends[trial]
+            mean, share = means[graph, trial, column:], shares[trial]
             if not sort:
                 for mode in range(shown):
                     mean[mode] += share * patterns[graph, shot, mode]

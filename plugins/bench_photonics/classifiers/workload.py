@@ -1,6 +1,7 @@
-"""What a decision asks of a device, with the measured time of its classical stages."""
+"""The classical stages around a device's shots. They are timed batched and warm, as the classical methods are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,16 +14,20 @@ ENTRIES_AT_ONCE = 2**20
 
 
 def gbs_workload(inputs: Graphs | GraphPairs, shots: int, tail: Callable[[], object]) -> dict[str, float]:
-    """Means over the inputs. Both stages are batched and warm, as the classical methods are when they are timed.
-
-    `tail` does the work that follows the last shot. Earlier shots are processed while the device still runs.
-    """
+    """Means over the inputs. `tail` is the work after the last shot; the rest is done while the device runs."""
     return {
         "shots": shots,
         "modes": float(np.max([graphs.vertex_counts for graphs in sides(inputs)], axis=0).mean()),
-        "takagi_seconds": measure(lambda: _decompose(inputs)).seconds / len(inputs),
         "svm_seconds": measure(tail).seconds / len(inputs),
     }
+
+
+def probe_takagi(
+    settings: Any, estimator: Any, inputs: Graphs | GraphPairs, labels: Any, budgets: Sequence[int]
+) -> list[dict[str, float]]:
+    """The time to decompose all graphs of an input. Only a device needs this, and it is slow for large graphs."""
+    seconds = measure(lambda: _decompose(inputs)).seconds / len(inputs)
+    return [{"takagi_seconds": seconds} for _ in budgets]
 
 
 def _decompose(inputs: Graphs | GraphPairs) -> None:

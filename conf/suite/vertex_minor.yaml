@@ -1,0 +1,29 @@
+# @package _global_
+description: >-
+  Is a 6-vertex child a vertex-minor of its parent? The study of Sureka and Guha (arXiv:2402.03524) on random connected
+  graphs with exact labels, with the paper's methods as published beside the best that we can make of each side.
+dataset: {source: random, nodes: [6, 7, 8, 9, 10, 11, 12]}
+classifiers:
+  - graphlet
+  - shortest_path
+  - wl
+  - grakel
+  - adjacency_mlp
+  - adjacency_cnn
+  - spectral
+  - spectral_lc
+  - gbs
+  - gbs_orbit
+  - edge_count
+  - lc_invariant
+  - exact
+classifier:
+  gbs:
+    variants:
+      literal: {}
+      fair: {skip_empty: true, sort_patterns: true, pool_shots: 1000, budgets: [101, 1001, 11001, 101001]}
+  gbs_orbit:
+    budgets: [100, 1000, 10000, 100000]
+runtimes: [photonic_gbs]
+control: edge_count
+seeds: 1
