@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import joblib
 import numpy as np
 
 from bench_core.atomic import write_atomically
+from bench_core.content import data_hash
 from bench_core.data import Data, Split
 from bench_core.errors import InputError
 from bench_core.evaluation import as_json
@@ -61,15 +61,9 @@ def build(registry: Registry, dataset: str, settings: dict[str, Any], seed: int,
     payload = pickle.dumps(data)
     examples = data.inputs if isinstance(data.inputs, list | tuple) else [data.inputs]
     modules = tuple(sorted({type(each).__module__ for each in examples}))
-    built = Built(record, content_hash(data), hashlib.sha256(payload).hexdigest(), modules)
+    built = Built(record, data_hash(data), hashlib.sha256(payload).hexdigest(), modules)
     write_atomically(built.file, payload)
     return built
-
-
-def content_hash(data: Data) -> str:
-    return joblib.hash(
-        (data.inputs, data.labels, [(each.train, each.test) for each in data.splits], data.groups), "sha1"
-    )
 
 
 def normalised(spec: DatasetSpec, data: Any) -> tuple[Data, list[str]]:

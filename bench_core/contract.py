@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-import joblib
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core.building import content_hash, normalised
+from bench_core.building import normalised
+from bench_core.content import content_hash, data_hash
 from bench_core.data import Data, take
 from bench_core.errors import InputError, unknown
 from bench_core.evaluation import budgets_of, checked_labels, fit, fresh, predict
@@ -96,7 +96,7 @@ def _repeatable(spec: DatasetSpec, settings: Any) -> None:
     hashes = []
     for state in (1, 2):
         with _global_random_state(state):
-            hashes.append(content_hash(_built(spec, settings)))
+            hashes.append(data_hash(_built(spec, settings)))
     _require(hashes[0] == hashes[1], "Two builds differ.", "draw everything from numpy.random.default_rng(seed).")
 
 
@@ -185,11 +185,11 @@ class _Trial:
         data = self._data
         train = data.splits[0].train
         training, labels, testing = fresh(data.inputs, train), data.labels[train], fresh(data.inputs, self._all)
-        before = _content((training, labels)), _content(testing)
+        before = content_hash((training, labels)), content_hash(testing)
         estimator = fit(self._new(), training, labels, None if data.groups is None else data.groups[train])
-        _require(_content((training, labels)) == before[0], "fit changed its arguments.", "work on a copy.")
+        _require(content_hash((training, labels)) == before[0], "fit changed its arguments.", "work on a copy.")
         self._labels(estimator, testing)
-        _require(_content(testing) == before[1], "predict changed its inputs.", "work on a copy.")
+        _require(content_hash(testing) == before[1], "predict changed its inputs.", "work on a copy.")
 
     def _batch_independence(self) -> None:
         fix = "learn scales and vocabularies in fit, and seed any randomness from each input's content."
@@ -218,7 +218,3 @@ class _Trial:
                 _require(
                     all(map(math.isfinite, workload.values())), f"The workload is {workload}.", "give finite numbers."
                 )
-
-
-def _content(value: Any) -> str:
-    return joblib.hash(value)

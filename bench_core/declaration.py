@@ -36,7 +36,7 @@ def classifier(name: str, kinds: str | tuple[str, ...], **options: Any) -> Calla
 
 
 def dataset(name: str, kind: str, **options: Any) -> Callable[[T], T]:
-    """Register a function that returns `Data`. Its parameters are as for `classifier`; `options` go to `DatasetSpec`."""
+    """Register a function that returns `Data`. Parameters are as for `classifier`; `options` go to `DatasetSpec`."""
 
     def register(maker: Any) -> Any:
         return declare(maker, DatasetSpec(name=name, kind=kind, **(_described(maker) | options)))

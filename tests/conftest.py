@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -10,3 +11,8 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the third-party data in ../shared/data is absent")
     return folder
+
+
+def pytest_configure():
+    """Keep the tests out of the user's cache. Compiled code is kept between test runs, beside pytest's own cache."""
+    os.environ.setdefault("BENCH_CORE_CACHE", str(Path(__file__).resolve().parents[1] / ".test_cache"))

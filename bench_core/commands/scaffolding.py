@@ -33,7 +33,5 @@ def main(registry: Registry, arguments: list[str]) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(Template(template.read_text("utf-8"), keep_trailing_newline=True).render(name=name), "utf-8")
         print(f"wrote {path}")
-    print(
-        f"\nNext:\n  pip install -e '{folder}[test]'\n  python -m pytest '{folder}'\n  python -m bench_core suite={name}"
-    )
+    print(f"\nNext, in {folder}:\n  pip install -e '.[test]'\n  python -m pytest\n  python -m bench_core suite={name}")
     return 0

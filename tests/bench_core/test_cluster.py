@@ -1,0 +1,108 @@
+"""A real scheduler and two workers on loopback, started with Dask's own commands."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.bench_core.workbench import TOY, wait_until
+
+pytest.importorskip("distributed")
+
+
+class Dask:
+    def __init__(self, bench):
+        self._bench = bench
+        file = bench.folder / "scheduler.json"
+        options = ("--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0", f"--scheduler-file={file}")
+        self._start("scheduler", "scheduler", *options)
+        wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def add_worker(self, name, *options, **environment):
+        options = ("--nthreads=1", "--no-dashboard", "--dashboard-address=127.0.0.1:0", *options)
+        worker = self._start(name, "worker", self.address, *options, **environment)
+        wait_until(lambda: "Registered to" in (self._bench.folder / name / "log").read_text())
+        return worker
+
+    def _start(self, name, *arguments, **environment):
+        """Each has a folder and a cache of its own."""
+        home = self._bench.folder / name
+        home.mkdir()
+        with (home / "log").open("w") as log:
+            return subprocess.Popen(
+                [sys.executable, "-m", "dask", *arguments, "--host=127.0.0.1"],
+                cwd=home,
+                env=os.environ | {"BENCH_CORE_CACHE": str(home / "cache")} | environment,
+                stdout=log,
+                stderr=log,
+            )
+
+
+def guarded(bench):
+    return [each for each in bench.processes() if "bench_core.execution.supervisor" in _command(each)]
+
+
+def _command(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
+def test_a_cluster_gives_the_local_accuracies_even_when_a_worker_is_killed(bench):
+    dask = Dask(bench)
+    dask.add_worker("first")
+    victim = dask.add_worker("second", "--no-nanny")
+    bench.toy("seeds=4", "output=local")
+
+    run = bench.start(*TOY, "seeds=4", "classifier.centroid.pause=0.3", f"cluster={dask.address}")
+    wait_until(lambda: len(bench.cells()) >= 2 and (bench.folder / "second/cache/received").exists())
+    # From here on, neither the plugin nor the data can be read where the client had them.
+    (bench.folder / "plug").rename(bench.folder / "hidden")
+    shutil.rmtree(bench.folder / "cache")
+    victim.kill()
+    assert len(bench.cells()) < 16
+    finished = bench.finish(run)
+    assert finished.code == 0, finished.err
+    assert bench.accuracies() == bench.accuracies("local")
+    (bench.folder / "hidden").rename(bench.folder / "plug")
+
+    faults = ("classifiers=[centroid]", "dataset.width=2", f"cluster={dask.address}", "output=faults")
+    calls = bench.calls("centroid")
+    assert bench.toy(*faults, "classifier.centroid.fault=[segfault,hang]", "timeout=3").code == 1
+    assert bench.results("faults")["status"].tolist() == ["crashed", "timeout"]
+    assert bench.calls("centroid") == calls + 2
+
+    run = bench.start(*TOY, *faults, "classifier.centroid.fault=hang")
+    wait_until(lambda: bench.calls("centroid") == calls + 3)
+    run.send_signal(signal.SIGKILL)
+    wait_until(lambda: not guarded(bench), 60)
+
+
+def test_a_worker_with_other_code_is_detected(bench):
+    import bench_core
+
+    other = bench.folder / "other" / "bench_core"
+    shutil.copytree(Path(bench_core.__file__).parent, other)
+    (other / "voting.py").write_text((other / "voting.py").read_text().replace("argmax", "argmin"))
+    dask = Dask(bench)
+    dask.add_worker("stale", PYTHONPATH=str(other.parent))
+    assert bench.toy("classifiers=[noisy]", "dataset.width=2", f"cluster={dask.address}").code == 1
+    row = bench.results().iloc[0]
+    assert row["status"] == "code_mismatch" and "bench_core.voting" in row["message"]
+
+
+@pytest.mark.slow
+def test_an_absent_scheduler_is_bad_input(bench):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        finished = bench.toy(f"cluster=tcp://127.0.0.1:{unused.getsockname()[1]}")
+    assert finished.code == 2 and "cannot reach a Dask scheduler" in finished.err

@@ -1,0 +1,39 @@
+import subprocess
+import sys
+
+from bench_core.sources import trace
+
+
+def test_imports_are_followed_through_functions_packages_and_lazy_stubs(bench):
+    files = {
+        "top.py": "import numpy\nimport kit\nfrom kit import one\ndef f():\n    import late, scipy\n    return kit.two",
+        "late.py": "import importlib\nimportlib.import_module('by_name')",
+        "kit/__init__.pyi": "from .a import one as one\nfrom .b import two as two\nfrom .c import three as three",
+        "kit/a.py": "from . import deep",
+        **dict.fromkeys(["by_name.py", "kit/__init__.py", "kit/b.py", "kit/c.py", "kit/deep.py"], ""),
+    }
+    for name, text in files.items():
+        bench.write(f"code/{name}", text)
+    sys.path.insert(0, str(bench.folder / "code"))
+    sources = trace(["top"])
+    assert set(sources.files) == {"top", "late", "by_name", "kit", "kit.a", "kit.b", "kit.deep"}
+    assert (sources.libraries, sources.preloads) == ({"numpy", "scipy"}, {"numpy"})
+
+
+def test_cells_do_not_depend_on_the_report_code():
+    from bench_core.registry import discover
+
+    registry = discover()
+    targets = [spec.target for spec in registry.classifiers.values()]
+    targets += [spec.probe for spec in registry.runtimes.values() if spec.probe]
+    modules = trace(["bench_core.evaluation", *(each.partition(":")[0] for each in targets)], registry.packages).files
+    assert "bench_core.timing" in modules
+    assert not [name for name in modules if name.startswith(("bench_core.report", "bench_core.analysis"))]
+
+
+def test_compiled_code_follows_an_edit_to_a_callee_in_another_file(bench):
+    bench.write("outer.py", "from bench_core import compiled\nfrom inner import g\n@compiled\ndef f(): return g()")
+    for value in ("1", "22"):
+        bench.write("inner.py", f"from bench_core import compiled\n@compiled\ndef g(): return {value}")
+        run = subprocess.run([sys.executable, "-c", "import outer; print(outer.f())"], capture_output=True, text=True)
+        assert run.stdout.strip() == value, run.stderr
