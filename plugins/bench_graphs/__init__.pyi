@@ -1,6 +1,16 @@
+from .classifiers.features import FeatureClassifier as FeatureClassifier
 from .containers import GraphPairs as GraphPairs
 from .containers import Graphs as Graphs
 from .containers import sides as sides
+from .datasets.tu import read_tu as read_tu
+from .declaration import feature_map as feature_map
+from .features.counts import Counts as Counts
+from .features.counts import kernel_matrix as kernel_matrix
+from .features.graphlet_shapes import GRAPHLETS as GRAPHLETS
+from .features.graphlets import graphlet_counts as graphlet_counts
+from .features.paths import path_counts as path_counts
+from .features.spectra import laplacian_spectra as laplacian_spectra
+from .features.subtrees import subtree_counts as subtree_counts
 from .invariance import shuffle_vertices as shuffle_vertices
 from .learners.folds import deal_folds as deal_folds
 from .learners.svm import Svm as Svm
@@ -12,3 +22,4 @@ from .minors.measurements import as_measurements as as_measurements
 from .minors.queries import find_vertex_minor as find_vertex_minor
 from .minors.queries import find_vertex_minors as find_vertex_minors
 from .minors.queries import lc_equivalent as lc_equivalent
+from .settings import FeatureSettings as FeatureSettings

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,18 +67,24 @@ class Graphs:
     def from_networkx(cls, graphs: Iterable["nx.Graph"], label: str | None = "label") -> "Graphs":
         """Vertices keep each graph's own order. The integer attribute `label` is kept, if the vertices have it."""
         counts: list[int] = []
-        ends: list[int] = []
+        degrees: list[int] = []
+        heads: list[int] = []
         labels: list[Any] = []
         for graph in graphs:
-            number = {vertex: index for index, vertex in enumerate(graph, len(labels))}
-            ends += [number[end] for edge in graph.edges() for end in edge]
-            labels += [attributes.get(label) for attributes in graph.nodes.values()]
+            adjacency = dict(graph.adjacency())
+            number = dict(zip(adjacency, count(len(degrees))))
             counts.append(len(number))
-        if all(value is None for value in labels):
-            return cls.from_edges(counts, ends)
-        if not all(isinstance(value, int | np.integer) for value in labels):
+            degrees += map(len, adjacency.values())
+            heads += map(number.__getitem__, chain.from_iterable(adjacency.values()))
+            labels += [attributes.get(label) for _, attributes in graph.nodes(data=True)]
+        tails = np.repeat(np.arange(len(degrees)), np.array(degrees, dtype=np.int64))
+        edges = np.array([tails, np.fromiter(heads, np.int64, len(heads))]).T
+        types = set(map(type, labels))
+        if types <= {type(None)}:
+            return cls.from_edges(counts, edges)
+        if not all(issubclass(kind, int | np.integer) for kind in types):
             raise InputError(f"the attribute '{label}' must be an integer on every vertex; label=None ignores it")
-        return cls.from_edges(counts, ends, labels)
+        return cls.from_edges(counts, edges, np.array(labels))
 
     @classmethod
     def from_bit_rows(cls, rows: ArrayLike, vertex_counts: ArrayLike) -> "Graphs":
@@ -144,6 +151,10 @@ class Graphs:
     @property
     def max_vertices(self) -> int:
         return int(self.vertex_counts.max(initial=0))
+
+    def colours(self) -> NDArray[np.int64]:
+        """A new array of the vertex labels; all 0 if there are none."""
+        return np.zeros(self.vertex_offsets[-1], dtype=np.int64) if self.labels is None else self.labels.copy()
 
     def edges(self) -> NDArray[np.int64]:
         """Each edge once, as `from_edges` takes them."""

@@ -1,1 +1,96 @@
-"""Registration."""
+"""Registration of the graph classifiers and the TU dataset."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from bench_core import ClassifierSpec, DatasetSpec, hookimpl
+from bench_graphs import settings
+
+BENCH_API = 1
+
+KINDS = ("graph", "graph_pair")
+VERTEX_ORDER = {"vertex order": "bench_graphs.invariance:shuffle_vertices"}
+
+
+@hookimpl
+def register_datasets() -> Iterator[DatasetSpec]:
+    yield DatasetSpec(
+        "tu",
+        "bench_graphs.datasets.collection:build",
+        "graph",
+        settings.TuSettings,
+        "A TU data set from a folder, a zip or by name, under cross-validation; without one, a small generated set.",
+        size_label="graphs",
+        sample={"folds": 3},
+    )
+
+
+@hookimpl
+def register_classifiers() -> Iterator[ClassifierSpec]:
+    invariant = partial(ClassifierSpec, kinds=KINDS, invariances=VERTEX_ORDER)
+    yield invariant(
+        "graphlet",
+        "bench_graphs.classifiers.kernels:graphlet",
+        settings=settings.GraphletSettings,
+        summary="Frequencies of the 29 connected graphlets on 3 to 5 vertices, with an SVM.",
+        accepts=settings.accept_features,
+    )
+    yield invariant(
+        "shortest_path",
+        "bench_graphs.classifiers.kernels:shortest_path",
+        settings=settings.ShortestPathSettings,
+        summary="Counts of shortest paths by length and end labels, with an SVM.",
+        accepts=partial(settings.accept_features, most_vertices=settings.MOST_PATH_VERTICES),
+    )
+    yield invariant(
+        "wl",
+        "bench_graphs.classifiers.kernels:wl",
+        settings=settings.WlSettings,
+        summary="Weisfeiler-Lehman subtree counts, with an SVM.",
+        accepts=settings.accept_features,
+    )
+    yield invariant(
+        "grakel",
+        "bench_graphs.classifiers.library_kernel:GrakelClassifier",
+        settings=settings.GrakelSettings,
+        summary="Any GraKeL kernel, with an SVM; by default Weisfeiler-Lehman, as a library-speed baseline.",
+        accepts=settings.accept_grakel,
+    )
+    yield invariant(
+        "spectral",
+        "bench_graphs.classifiers.spectral:spectral",
+        settings=settings.FeatureSettings,
+        summary="Sorted Laplacian eigenvalues, with an SVM.",
+        accepts=partial(settings.accept_features, most_vertices=settings.MOST_SPECTRAL_VERTICES),
+    )
+    yield invariant(
+        "edge_count",
+        "bench_graphs.classifiers.edge_count:EdgeCount",
+        summary="Vertex and edge counts alone, with boosted trees: the control that shows a dataset's shortcut.",
+    )
+    yield ClassifierSpec(
+        "spectral_lc",
+        "bench_graphs.classifiers.spectral:SpectralLc",
+        ("graph_pair",),
+        settings.SpectralLcSettings,
+        "The spectral method on a random LC image of the parent in each trial, with a majority vote.",
+        budget="trials",
+        accepts=settings.accept_lc,
+        sample={"budgets": (1, 5), "training_images": 2},
+    )
+    yield ClassifierSpec(
+        "adjacency_mlp",
+        "bench_graphs.classifiers.adjacency:AdjacencyMlp",
+        KINDS,
+        settings.MlpSettings,
+        "A perceptron with layers of 64, 240 and 20 on ordered adjacency matrices, pre-trained as an autoencoder.",
+        sample={"epochs": 5, "pretraining_epochs": 1},
+    )
+    yield ClassifierSpec(
+        "adjacency_cnn",
+        "bench_graphs.classifiers.adjacency:AdjacencyCnn",
+        KINDS,
+        settings.NetworkSettings,
+        "A small convolutional network on ordered adjacency matrices.",
+        sample={"epochs": 3},
+    )

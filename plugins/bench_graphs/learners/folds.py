@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+FOLDS = 5
+
 
 def deal_folds(labels: NDArray[np.integer], groups: NDArray | None, count: int, seed: int) -> NDArray[np.int64]:
     """A fold number for each example. Whole groups are shuffled, then dealt out class by class.
@@ -14,3 +16,10 @@ def deal_folds(labels: NDArray[np.integer], groups: NDArray | None, count: int, 
     )
     order = np.lexsort((np.random.default_rng(seed).random(len(first)), labels[first]))
     return (np.argsort(order) % count)[group]
+
+
+def validation_splits(labels: NDArray[np.integer], groups: NDArray | None, seed: int) -> list[tuple[NDArray, NDArray]]:
+    """Training and validation indices for tuning. A split that would train on one class is left out."""
+    folds = deal_folds(labels, groups, FOLDS, seed)
+    splits = [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
+    return [(train, test) for train, test in splits if len(np.unique(labels[train])) > 1]

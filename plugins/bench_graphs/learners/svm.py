@@ -11,15 +11,12 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, LinearSVC
 
-from bench_graphs.learners.folds import deal_folds
-
-Features = Any
-"""An (examples, features) array, or a SciPy sparse array."""
+from bench_graphs.learners.folds import validation_splits
+from bench_graphs.learners.products import Features, InnerProducts, squared_norms
 
 C_GRID = (0.01, 0.1, 1.0, 5.0, 10.0, 100.0, 1000.0)
 GAMMA_GRID = (0.1, 0.5, 2.5)
 """In units of one over the training vectors' total variance."""
-FOLDS = 5
 MOST_TUNING_ROWS = 2000
 """A kernel's settings are tuned on a sample of this size. The final fit uses every row."""
 ROWS_AT_ONCE = 256
@@ -58,7 +55,7 @@ class Svm:
             self.scale = np.where(spread > 1e-9 * np.maximum(1, np.abs(self.mean)), spread, np.inf)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             fit = self._fit_linear if self.kernel == "linear" else self._fit_kernel
-            fit(self._scaled(features), labels, groups)
+            fit(self.scaled(features), labels, groups)
         return self
 
     def decision_function(self, features: Features) -> NDArray[np.float64]:
@@ -67,11 +64,11 @@ class Svm:
             return features @ self.weights + self.bias
         if self.kernel == "precomputed":
             return features[:, self.support] @ self.duals + self.bias
-        features = self._scaled(features)
+        features = self.scaled(features.tocsr() if sparse.issparse(features) else features)
         scores = np.empty((features.shape[0], len(self.bias)))
         for start in range(0, len(scores), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            exponents = _squared_distances(features[rows], self.vectors, self.vector_norms)
+            exponents = _squared_distances(features[rows], self.products, self.vector_norms)
             exponents *= -self.tuned["gamma"]
             scores[rows] = np.exp(exponents, out=exponents) @ self.duals + self.bias
         return scores
@@ -83,32 +80,36 @@ class Svm:
     def details(self) -> dict[str, Any]:
         return {"kernel": self.kernel, **self.tuned}
 
-    def _scaled(self, features: Features) -> Features:
+    def scaled(self, features: Features) -> Features:
+        """The features as scikit-learn saw them. `model` is its fitted estimator, if the kernel is linear."""
         return features if self.scale is None else (features - self.mean) / self.scale
 
     def _fit_linear(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
+        # The grid of C suits sparse rows of about unit length.
+        length = (np.sqrt(squared_norms(features).mean()) or 1.0) if sparse.issparse(features) else 1.0
+        features = features / length
         hits = np.zeros(len(C_GRID))
-        for train, test in _validation_splits(labels, groups, self.seed):
+        for train, test in validation_splits(labels, groups, self.seed):
             known, held = features[train], features[test]
             for column, c in enumerate(C_GRID):
                 model = _liblinear(c, known, labels[train])
                 hits[column] += np.sum(model.classes_[_best(held @ model.coef_.T + model.intercept_)] == labels[test])
         self.tuned = {"C": C_GRID[hits.argmax()] if hits.any() else 1.0}
-        model = _liblinear(self.tuned["C"], features, labels)
-        self.weights, self.bias = np.ascontiguousarray(model.coef_.T), model.intercept_
+        self.model = model = _liblinear(self.tuned["C"], features, labels)
+        self.weights, self.bias = np.ascontiguousarray(model.coef_.T) / length, model.intercept_
         if self.scale is not None:
             self.weights = self.weights / self.scale[:, None]
             self.bias = self.bias - self.mean @ self.weights
 
     def _fit_kernel(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
         sample = np.sort(np.random.default_rng(self.seed).permutation(len(labels))[:MOST_TUNING_ROWS])
-        splits = _validation_splits(labels[sample], None if groups is None else groups[sample], self.seed)
+        splits = validation_splits(labels[sample], None if groups is None else groups[sample], self.seed)
         if self.kernel == "precomputed":
             hits = _kernel_hits(features[np.ix_(sample, sample)], labels[sample], splits)
             self.tuned = {"C": C_GRID[hits.argmax()] if hits.any() else 1.0}
             model = SVC(kernel="precomputed", **self.tuned).fit(features, labels)
         else:
-            distances = _squared_distances(features[sample], features[sample].T, _squared_norms(features[sample]))
+            distances = _squared_distances(rows := features[sample], InnerProducts(rows), squared_norms(rows))
             variance = distances.mean() / 2
             gammas = np.array(GAMMA_GRID) / (variance if variance > 1e-12 else 1.0)
             hits = np.column_stack([_kernel_hits(np.exp(-g * distances), labels[sample], splits) for g in gammas])
@@ -119,16 +120,9 @@ class Svm:
             else:
                 model = SVC(kernel="rbf", **self.tuned).fit(_small_indices(features), labels)
             vectors = features[model.support_]
-            self.vectors = vectors.T.tocsr() if sparse.issparse(vectors) else np.ascontiguousarray(vectors.T)
-            self.vector_norms = _squared_norms(vectors)
+            self.products, self.vector_norms = InnerProducts(vectors), squared_norms(vectors)
         self.support = model.support_
         self.duals, self.bias = _duels(model)
-
-
-def _validation_splits(labels: NDArray, groups: NDArray | None, seed: int) -> list[tuple[NDArray, NDArray]]:
-    folds = deal_folds(labels, groups, FOLDS, seed)
-    splits = [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
-    return [(train, test) for train, test in splits if len(np.unique(labels[train])) > 1]
 
 
 def _liblinear(c: float, features: Features, labels: NDArray) -> LinearSVC:
@@ -189,13 +183,8 @@ def _voted(scores: NDArray, classes: int) -> NDArray[np.intp]:
     return np.bincount(winners.ravel(), minlength=classes * len(scores)).reshape(-1, classes).argmax(axis=1)
 
 
-def _squared_norms(rows: Features) -> NDArray[np.float64]:
-    return (rows * rows).sum(axis=1)
-
-
-def _squared_distances(rows: Features, columns: Features, column_norms: NDArray) -> NDArray[np.float64]:
-    products = (-2.0 * rows) @ columns
-    distances = products.toarray() if sparse.issparse(products) else products
-    distances += _squared_norms(rows)[:, None]
-    distances += column_norms
+def _squared_distances(rows: Features, products: InnerProducts, norms: NDArray) -> NDArray[np.float64]:
+    distances = products(-2.0 * rows)
+    distances += squared_norms(rows)[:, None]
+    distances += norms
     return distances

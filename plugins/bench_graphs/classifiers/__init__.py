@@ -1,0 +1,1 @@
+"""Classifiers of graphs and of pairs of graphs."""

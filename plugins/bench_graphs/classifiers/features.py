@@ -1,0 +1,76 @@
+"""A feature map and a learner, for single graphs and for pairs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from bench_core import InputError
+from bench_graphs.containers import GraphPairs, Graphs, sides
+from bench_graphs.features.counts import Counts
+from bench_graphs.learners.estimators import ConfiguredEstimator
+from bench_graphs.learners.products import Features
+from bench_graphs.learners.svm import Svm
+from bench_graphs.settings import FeatureSettings
+
+Description = NDArray[np.float64] | Counts
+"""A row for each graph. Arrays of different widths are matched by padding with zeros."""
+
+
+class FeatureClassifier:
+    """Learns on `describe(graphs)`. The columns are those that training saw, and parents have their own.
+
+    Counts with at most `dense_keys` keys become an array, which the SVM standardises.
+    """
+
+    def __init__(
+        self, describe: Callable[[Graphs], Description], settings: FeatureSettings, seed: int, dense_keys: int = 0
+    ) -> None:
+        self.describe, self.pair, self.dense_keys = describe, settings.pair, dense_keys
+        self.learner = (
+            ConfiguredEstimator(settings.estimator, seed) if settings.estimator else Svm(settings.kernel, seed)
+        )
+
+    def fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None) -> "FeatureClassifier":
+        if self.pair == "similarity" and not isinstance(inputs, GraphPairs):
+            raise InputError("pair=similarity compares the two graphs of a pair, but the inputs are single graphs.")
+        descriptions = self._describe(inputs)
+        self.columns = [_columns(each) for each in descriptions]
+        self.learner.fit(self._join(descriptions), labels, groups)
+        return self
+
+    def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
+        return self.learner.predict(self._join(self._describe(inputs)))
+
+    def details(self) -> dict[str, Any]:
+        return {**self.learner.details(), "features": sum(map(len, self.columns))}
+
+    def _describe(self, inputs: Graphs | GraphPairs) -> list[Description]:
+        descriptions = [self.describe(side) for side in sides(inputs)]
+        if self.pair == "joined":
+            return descriptions
+        columns = _columns(descriptions[1])
+        parents, children = (_on(each, columns) for each in descriptions)
+        return [(parents * children).sum(axis=1)[:, None]]
+
+    def _join(self, descriptions: list[Description]) -> Features:
+        blocks = [_on(each, columns) for each, columns in zip(descriptions, self.columns, strict=True)]
+        if not any(map(len, self.columns)):
+            return np.zeros((blocks[0].shape[0], 1))
+        if not sparse.issparse(blocks[0]):
+            return np.hstack(blocks)
+        joined = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
+        return joined.toarray() if joined.shape[1] <= self.dense_keys else joined
+
+
+def _columns(description: Description) -> Any:
+    return description.keys if isinstance(description, Counts) else range(description.shape[1])
+
+
+def _on(description: Description, columns: Any) -> Features:
+    if isinstance(description, Counts):
+        return description.on(columns)
+    missing = len(columns) - description.shape[1]
+    return np.pad(description, ((0, 0), (0, missing))) if missing > 0 else description[:, : len(columns)]

@@ -1,0 +1,115 @@
+"""Any GraKeL kernel, with the shared SVM."""
+
+import inspect
+from copy import copy
+from itertools import pairwise
+from typing import Any
+
+import grakel.kernels
+import numpy as np
+from grakel.kernels import Kernel
+from numpy.typing import NDArray
+
+from bench_core import InputError, unknown
+from bench_graphs.containers import GraphPairs, Graphs, sides
+from bench_graphs.learners.svm import Svm
+from bench_graphs.settings import GrakelSettings, WlSettings
+
+KERNELS = {
+    name: kernel for name, kernel in vars(grakel.kernels).items() if inspect.isclass(kernel) and kernel != Kernel
+}
+NEED_EDGE_LABELS = ("EdgeHistogram", "NeighborhoodSubgraphPairwiseDistance", "SubgraphMatching")
+
+
+class GrakelClassifier:
+    """The kernel of two pairs is that of their parents plus that of their children, as for joined vectors.
+
+    Normalisation is done here, because GraKeL's hides a NaN as 0.
+    """
+
+    def __init__(self, settings: GrakelSettings, seed: int) -> None:
+        self.settings, self.seed, self.svm = settings, seed, Svm("precomputed", seed)
+
+    def fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None) -> "GrakelClassifier":
+        self.kernels = [build_kernel(self.settings, self.seed) for _ in sides(inputs)]
+        self.scales = []
+        total = np.zeros((len(inputs), len(inputs)))
+        for kernel, side in zip(self.kernels, sides(inputs), strict=True):
+            gram = self._finite(kernel.fit_transform(self._convert(side, kernel)))
+            own = self._self_similarities(gram.diagonal())
+            # Without normalisation, one factor for all keeps the SVM's grid of C meaningful.
+            self.scales.append(_inverse_roots(own if self.settings.normalise else own.mean(keepdims=True)))
+            total += gram * self.scales[-1] * self.scales[-1][:, None]
+        self.svm.fit(total, labels, groups)
+        return self
+
+    def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
+        total: Any = 0.0
+        for fitted, scale, side in zip(self.kernels, self.scales, sides(inputs), strict=True):
+            kernel = _disposable(fitted)
+            gram = self._finite(kernel.transform(self._convert(side, kernel)))
+            own = _inverse_roots(self._self_similarities(kernel.diagonal()[1])) if self.settings.normalise else scale
+            total = total + gram * scale * own.reshape(-1, 1)
+        return self.svm.predict(total)
+
+    def details(self) -> dict[str, Any]:
+        return self.svm.details()
+
+    def _convert(self, graphs: Graphs, kernel: Kernel) -> list[list[Any]]:
+        return to_grakel(graphs, edge_labels=type(kernel).__name__ in NEED_EDGE_LABELS)
+
+    def _finite(self, values: Any) -> NDArray[np.float64]:
+        if not np.isfinite(values).all():
+            raise InputError(f"GraKeL's {self.settings.kernel} returned NaN or infinity; try other options.")
+        return np.asarray(values, dtype=np.float64)
+
+    def _self_similarities(self, values: Any) -> NDArray[np.float64]:
+        if (lowest := self._finite(values).min()) < 0:
+            raise InputError(
+                f"GraKeL's {self.settings.kernel} gave a graph the negative self-similarity {lowest:.3g}, so it is no "
+                "kernel on this data; try other options."
+            )
+        return np.atleast_1d(values).astype(np.float64)
+
+
+def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
+    """The kernel may be named as its class is, or in GraKeL's snake case."""
+    spelled = {name.lower(): name for name in KERNELS}.get(settings.kernel.replace("_", "").lower())
+    if spelled is None:
+        raise unknown("GraKeL kernel", settings.kernel, KERNELS)
+    accepted = set(inspect.signature(KERNELS[spelled]).parameters) - {"normalize"}
+    for option in settings.options.keys() - accepted:
+        raise unknown(f"option of {spelled}", option, accepted)
+    defaults = {"random_state": seed} if "random_state" in accepted else {}
+    if spelled == "WeisfeilerLehman":
+        defaults["n_iter"] = WlSettings.iterations
+    return KERNELS[spelled](**(defaults | settings.options), normalize=False)
+
+
+def to_grakel(graphs: Graphs, edge_labels: bool = False) -> list[list[Any]]:
+    """Edge dictionaries with a key for every vertex, since an edge list would lose the isolated ones."""
+    offsets, rows, neighbours = (array.tolist() for array in graphs.csr)
+    colours = graphs.colours().tolist()
+    converted: list[list[Any]] = []
+    for first, stop in pairwise(offsets):
+        edges = {v - first: dict.fromkeys(neighbours[rows[v] : rows[v + 1]], 1.0) for v in range(first, stop)}
+        converted.append([edges, dict(enumerate(colours[first:stop]))])
+        if edge_labels:
+            converted[-1].append({(tail, head): 0 for tail, heads in edges.items() for head in heads})
+    return converted
+
+
+def _inverse_roots(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return 1 / np.sqrt(np.where(values > 0, values, np.inf))
+
+
+def _disposable(part: Any) -> Any:
+    """A shallow copy of a kernel and its base kernels: `transform` stores what it computes on them."""
+    if isinstance(part, dict):
+        nested = isinstance(next(iter(part.values()), None), Kernel)
+        return {key: _disposable(each) for key, each in part.items()} if nested else copy(part)
+    if not isinstance(part, Kernel):
+        return part
+    twin = object.__new__(type(part))
+    vars(twin).update({name: _disposable(value) for name, value in vars(part).items()})
+    return twin

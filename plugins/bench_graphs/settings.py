@@ -1,0 +1,122 @@
+"""Settings of the graph classifiers and of the TU dataset, and the checks made before any cell runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from annotated_types import Ge, Gt, Interval, MinLen
+
+from bench_core import InputError
+
+MOST_PATH_VERTICES = 50_000
+MOST_SPECTRAL_VERTICES = 10_000
+MOST_LC_VERTICES = 64
+
+Positive = Annotated[int, Interval(ge=1, le=1_000_000)]
+
+
+@dataclass(frozen=True)
+class FeatureSettings:
+    """What every classifier on a feature map takes."""
+
+    kernel: Literal["linear", "rbf"] = "linear"
+    pair: Literal["joined", "similarity"] = "joined"
+    """A pair is its two vectors end to end, or the one number that is their inner product."""
+    estimator: dict[str, Any] = field(default_factory=dict)
+    """A scikit-learn estimator in place of the SVM: `_target_` names its class, and the rest are its arguments."""
+
+
+@dataclass(frozen=True)
+class WlSettings(FeatureSettings):
+    iterations: Annotated[int, Interval(ge=0, le=50)] = 3
+    normalise: bool = True
+
+
+@dataclass(frozen=True)
+class ShortestPathSettings(FeatureSettings):
+    base_kernel: Literal["dirac", "linear"] = "dirac"
+    """Paths match if their lengths and end labels do; or their lengths multiply, which leaves one number a graph."""
+    normalise: bool = True
+    """Not used by the linear base kernel."""
+
+
+@dataclass(frozen=True)
+class GraphletSettings(FeatureSettings):
+    exact_steps: Annotated[float, Ge(0)] = 1e9
+    """A graph whose exact counts would take more steps than this, of about a nanosecond each, is sampled."""
+    samples: Positive = 100_000
+
+
+@dataclass(frozen=True)
+class SpectralLcSettings:
+    budgets: Annotated[tuple[Positive, ...], MinLen(1)] = (1, 3, 5, 11, 31, 101)
+    kernel: Literal["linear", "rbf"] = "linear"
+    training_images: Annotated[int, Interval(ge=1, le=1000)] = 16
+    """Random LC images of each training parent."""
+    engine: Literal["compiled", "library"] = "compiled"
+    """`library` makes the same decisions through networkx and scikit-learn, one trial at a time."""
+
+    def __post_init__(self) -> None:
+        if self.engine == "library" and self.kernel != "linear":
+            raise InputError("engine=library is the paper's method, and needs kernel=linear.")
+
+
+@dataclass(frozen=True)
+class GrakelSettings:
+    kernel: str = "WeisfeilerLehman"
+    options: dict[str, Any] = field(default_factory=dict)
+    """Arguments of the kernel's class."""
+    normalise: bool = True
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    side: Annotated[int, Interval(ge=1, le=256)] = 32
+    """A larger graph's image keeps its first vertices."""
+    epochs: Positive = 400
+    patience: Positive = 30
+    """Training stops after this many epochs without a better validation loss."""
+    batch: Positive = 32
+    learning_rate: Annotated[float, Gt(0)] = 0.001
+
+
+@dataclass(frozen=True)
+class MlpSettings(NetworkSettings):
+    learning_rate: Annotated[float, Gt(0)] = 0.1
+    pretraining_epochs: Annotated[int, Interval(ge=0, le=1_000_000)] = 10
+
+
+@dataclass(frozen=True)
+class TuSettings:
+    path: str | None = None
+    """A folder or a zip."""
+    name: str | None = None
+    """The set to download, or to pick where `path` holds several. With neither, a small set is generated."""
+    url: str = "https://www.chrsmrrs.com/graphkerneldatasets/{name}.zip"
+    folds: Annotated[int, Interval(ge=2, le=100)] = 10
+    vertex_labels: bool = True
+
+
+def accept_features(settings: FeatureSettings, facts: Mapping[str, Any], most_vertices: int | None = None) -> None:
+    if most_vertices is not None:
+        _limit_vertices(facts, most_vertices)
+    if settings.estimator:
+        from bench_graphs.learners.estimators import build_estimator
+
+        build_estimator(settings.estimator, seed=0)
+
+
+def accept_lc(settings: SpectralLcSettings, facts: Mapping[str, Any]) -> None:
+    _limit_vertices(facts, MOST_LC_VERTICES)
+
+
+def accept_grakel(settings: GrakelSettings, facts: Mapping[str, Any]) -> None:
+    if settings != GrakelSettings():  # The default is known to be valid, and GraKeL is slow to import.
+        from bench_graphs.classifiers.library_kernel import build_kernel
+
+        build_kernel(settings, seed=0)
+
+
+def _limit_vertices(facts: Mapping[str, Any], most: int) -> None:
+    if (largest := facts.get("max_vertices", 0)) > most:
+        raise InputError(f"it takes graphs of up to {most:,} vertices, and the data has one of {largest:,}.")
