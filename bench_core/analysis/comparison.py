@@ -1,0 +1,149 @@
+"""Paired tests between methods on the same test examples, corrected for multiple comparisons."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import stdtr
+
+from bench_core.analysis.evidence import Evidence, gather, grouped, per_study, sample_of
+from bench_core.analysis.names import frame_of
+from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Sample, critical_t
+from bench_core.study import Study
+
+MOST_METHODS_FOR_ALL_PAIRS = 30
+
+
+class Comparison(NamedTuple):
+    """The accuracy of `first` less that of `second`, each at its largest budget, on the seeds that both finished."""
+
+    dataset: str
+    size: float
+    first: str
+    second: str
+    difference: float
+    low: float
+    high: float
+    p: float
+    p_adjusted: float
+    different: bool
+
+    @property
+    def beats(self) -> bool:
+        return self.different and self.difference > 0
+
+
+def paired_test(
+    first: ArrayLike, second: ArrayLike, groups: ArrayLike | None = None, seeds: ArrayLike | None = None
+) -> tuple[Estimate, float]:
+    """The difference in accuracy and its two-sided p-value, from which examples each of two methods got right."""
+    *difference, p = map(float, _test(*Sample.gather(np.subtract(first, second, dtype=np.float64), groups, seeds)))
+    return Estimate(*difference), p
+
+
+def holm(p_values: ArrayLike, family: int | None = None) -> Floats:
+    """Holm's adjusted p-values. If they are only some of a `family` of tests, the rest count as not significant."""
+    p = np.asarray(p_values, dtype=np.float64)
+    order = np.argsort(p)
+    adjusted = np.empty_like(p)
+    adjusted[order] = np.maximum.accumulate(p[order] * ((family or len(p)) - np.arange(len(p))))
+    return np.minimum(adjusted, 1.0)
+
+
+def paired_tests(study: Study, pairs: Sequence[tuple[str, str]] | None = None) -> pd.DataFrame:
+    """Tests of the given pairs of method names wherever both ran, corrected together.
+
+    Without `pairs`, every two methods are tested with the more accurate first, and corrected within each dataset and
+    size. Past 30 methods only the most accurate is tested against the rest, still corrected for every pair.
+    """
+    if pairs is None:
+        return frame_of(Comparison, all_comparisons(study))
+    chosen = [
+        (methods[first], methods[second])
+        for methods in _by_point(study)
+        for first, second in pairs
+        if first in methods and second in methods
+    ]
+    return frame_of(Comparison, _compare(chosen))
+
+
+def control_tests(study: Study) -> pd.DataFrame:
+    """Tests of every other method against the suite's control, corrected within each dataset."""
+    rows = control_comparisons(study)
+    return frame_of(Comparison, rows).assign(beats=np.array([row.beats for row in rows], dtype=bool))
+
+
+@per_study
+def all_comparisons(study: Study) -> list[Comparison]:
+    """The rows of `paired_tests`."""
+    rows = []
+    for methods in _by_point(study):
+        ranked = sorted(methods.values(), key=_accuracy, reverse=True)
+        few = len(ranked) <= MOST_METHODS_FOR_ALL_PAIRS
+        pairs = combinations(ranked, 2) if few else ((ranked[0], other) for other in ranked[1:])
+        rows += _compare(pairs, family=len(ranked) * (len(ranked) - 1) // 2)
+    return rows
+
+
+@per_study
+def control_comparisons(study: Study) -> list[Comparison]:
+    """The rows of `control_tests`. A control with several variants is represented by its most accurate one."""
+    control, pairs = study.config.get("control"), []
+    for methods in _by_point(study):
+        if controls := [method for method in methods.values() if method.key.classifier == control]:
+            best = max(controls, key=_accuracy)
+            pairs += [(method, best) for method in methods.values() if method.key.classifier != control]
+    return [row for family in grouped(pairs, lambda pair: pair[0].key.dataset).values() for row in _compare(family)]
+
+
+def run_comparisons(first: Study, second: Study) -> list[Comparison]:
+    """Tests of each method against itself in another run, wherever both runs used the same test examples."""
+    others = {method.key: method for method in gather(second)}
+    return _compare((method, others[method.key]) for method in gather(first) if method.key in others)
+
+
+def _by_point(study: Study) -> list[dict[str, Evidence]]:
+    points = grouped(gather(study), lambda method: method.key[:2])
+    return [{method.key.method: method for method in methods} for methods in points.values()]
+
+
+def _accuracy(method: Evidence) -> float:
+    return float(method.sample.mean(method.hits[-1]))
+
+
+def _compare(pairs: Iterable[tuple[Evidence, Evidence]], family: int | None = None) -> list[Comparison]:
+    tested = [(first.key, second.key, _test(*shared)) for first, second in pairs if (shared := _shared(first, second))]
+    adjusted = holm([test[-1] for *_, test in tested], family).tolist()
+    return [
+        Comparison(first.dataset, first.size, first.method, second.method, *test, p, p < LEVEL)
+        for (first, second, test), p in zip(tested, adjusted, strict=True)
+    ]
+
+
+def _shared(first: Evidence, second: Evidence) -> tuple[Sample, Floats] | None:
+    """The examples on which both were scored, and the first's lead in each unit."""
+    if first.sample is second.sample:
+        return first.sample, first.hits[-1] - second.hits[-1]
+    others = {(outcome.seed, outcome.point): outcome for outcome in second.outcomes}
+    common = [outcome for outcome in first.outcomes if (outcome.seed, outcome.point) in others]
+    leads = [outcome.hits[-1] - others[outcome.seed, outcome.point].hits[-1] for outcome in common]
+    return (sample_of(common), np.concatenate(leads)) if common else None
+
+
+def _test(sample: Sample, leads: Floats) -> tuple[float, float, float, float]:
+    """McNemar's test with a continuity correction, on the totals of groups in place of single examples."""
+    difference = float(sample.mean(leads))
+    from_groups, from_seeds = sample.variances(leads)
+    freedom = sample.freedom(from_groups, from_seeds)
+    # One imagined disagreement keeps the interval from vanishing when the two methods agree on every example.
+    imagined = (sample.examples / len(sample.groups)) ** 2
+    reach = float(critical_t(freedom) * np.sqrt(from_groups + from_seeds + imagined)) / sample.examples
+    by_group = np.abs(sample.groups.sum(leads))
+    p = 1.0
+    if by_group.any():
+        excess = max(abs(leads.sum()) - by_group[by_group > 0].min(), 0.0)
+        p = float(2 * stdtr(freedom, -excess / np.sqrt(by_group @ by_group + from_seeds)))
+    return difference, max(difference - reach, -1.0), min(difference + reach, 1.0), p

@@ -1,0 +1,96 @@
+"""The sampling error of a total over test examples that depend on each other within a group and within a seed."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtrit
+
+LEVEL = 0.05
+"""The level of every test. Intervals have confidence 1 - LEVEL."""
+
+Floats = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def critical_t(freedom: ArrayLike) -> Floats:
+    """How many standard errors an interval reaches to each side."""
+    return stdtrit(freedom, 1 - LEVEL / 2)
+
+
+class Partition:
+    """Sums over the last axis of an array, one for each distinct label."""
+
+    def __init__(self, labels: ArrayLike) -> None:
+        self.labels, self.index, self.sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        self._order = np.argsort(self.index, kind="stable")
+        self._starts = np.cumsum(self.sizes) - self.sizes
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def sum(self, values: NDArray) -> Floats:
+        return np.add.reduceat(values[..., self._order], self._starts, axis=-1, dtype=np.float64)
+
+
+class Sample:
+    """Test examples gathered into units. A unit is one group under one seed.
+
+    Equal group numbers under different seeds count as one group. That is necessary where the seeds reuse the
+    data, and harmless where they draw it afresh.
+    """
+
+    def __init__(self, groups: ArrayLike, seeds: ArrayLike, counts: ArrayLike) -> None:
+        self.groups, self.seeds = Partition(groups), Partition(seeds)
+        self.counts = np.asarray(counts, dtype=np.float64)
+        self.examples = int(self.counts.sum())
+        self.group_counts = self.groups.sum(self.counts)
+
+    @classmethod
+    def gather(cls, values: ArrayLike, groups: ArrayLike | None, seeds: ArrayLike | None) -> tuple["Sample", Floats]:
+        """The sample of one value per example, and the total of each unit."""
+        values = np.asarray(values, dtype=np.float64)
+        by_group = Partition(np.arange(len(values)) if groups is None else groups)
+        by_seed = Partition(np.zeros(len(values)) if seeds is None else seeds)
+        if not 0 < len(values) == len(by_group.index) == len(by_seed.index):
+            raise ValueError("outcomes, groups and seeds must be equally long, and not empty")
+        units = Partition(by_seed.index * len(by_group) + by_group.index)
+        return cls(units.labels % len(by_group), units.labels // len(by_group), units.sizes), units.sum(values)
+
+    def mean(self, totals: Floats) -> Floats:
+        """The mean per example, from totals of shape (..., units)."""
+        return totals.sum(axis=-1) / self.examples
+
+    def variances(self, totals: Floats) -> tuple[Floats, Floats]:
+        """The variance of the grand total that comes from drawing the groups, and what the seeds add to it."""
+        residuals = totals - self.mean(totals)[..., None] * self.counts
+        by_group = self.groups.sum(residuals)
+        if len(self.seeds) == 1:
+            return _between(by_group), np.zeros(totals.shape[:-1])
+        # Seeds differ by chance even if their models are equally good. That part is already counted between groups.
+        index = self.groups.index
+        repeats = self.groups.sizes[index]
+        within = residuals - (repeats > 1) * by_group[..., index] * self.counts / self.group_counts[index]
+        chance = (within**2 * repeats / np.maximum(repeats - 1, 1)).sum(axis=-1)
+        return _between(by_group), np.maximum(_between(self.seeds.sum(residuals)) - chance, 0.0)
+
+    def freedom(self, from_groups: Floats, from_seeds: Floats) -> Floats:
+        """Degrees of freedom for the sum of the two variances.
+
+        Satterthwaite would square the seeds' share too, but with few seeds that rejects too often in simulation.
+        """
+        total = from_groups + from_seeds
+        share = from_seeds / np.where(total > 0, total, 1.0)
+        return 1 / ((1 - share) ** 2 / max(len(self.groups) - 1, 1) + share / max(len(self.seeds) - 1, 1))
+
+
+def _between(totals: Floats) -> Floats:
+    count = totals.shape[-1]
+    return (totals**2).sum(axis=-1) * count / max(count - 1, 1)

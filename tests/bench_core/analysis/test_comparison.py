@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from bench_core.analysis import control_tests, holm, paired_test, paired_tests
+from tests.bench_core.analysis.simulation import Method, simulate
+from tests.bench_core.analysis.test_accuracy import outcomes
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        dict(groups=250),
+        dict(groups=12),
+        dict(groups=40, group_size=6, group_share=0.7),
+        dict(groups=100, seeds=5, group_share=0.95),
+        dict(groups=200, seeds=6, group_share=0.4, seed_share=0.05),
+    ],
+    ids=["independent", "few", "grouped", "seeds reuse the data", "seeds differ"],
+)
+def test_equal_classifiers_are_called_different_no_more_often_than_the_level(design):
+    rng = np.random.default_rng(2)
+    tests = [paired_test(outcomes(rng, 0.8, **design)[0], *outcomes(rng, 0.8, **design)) for _ in range(800)]
+    assert np.mean([p < 0.05 for _, p in tests]) <= 0.065  # the level, and two standard errors of the simulation
+    assert np.mean([low <= 0 <= high for (_, low, high), _ in tests]) >= 0.93
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(30, 15), (12, 3), (8, 8), (60, 50)])
+def test_independent_examples_give_mcnemars_exact_test(wins, losses):
+    first = np.array([1] * wins + [0] * losses + [1] * 400)
+    second = np.array([0] * wins + [1] * losses + [1] * 400)
+    difference, p = paired_test(first, second)
+    assert difference.value == pytest.approx((wins - losses) / len(first))
+    assert p == pytest.approx(binomtest(wins, wins + losses).pvalue, abs=0.005)
+
+
+def test_holm_steps_down():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([0.01, 0.2], family=10) == pytest.approx([0.1, 1.0])
+
+
+@pytest.mark.parametrize("count", [6, 35])
+def test_among_many_equal_classifiers_any_difference_is_rare(count):
+    table = paired_tests(simulate([Method(f"m{index}") for index in range(count)], sizes=range(1, 101)))
+    assert table.groupby("size")["different"].any().mean() <= 0.05
+    assert (table["p"] < 0.05).groupby(table["size"]).any().mean() > 0.2  # what the correction prevents
+
+
+def test_methods_are_compared_on_the_seeds_that_both_finished():
+    study = simulate([Method("a", 0.9, fails=lambda size, seed: seed == 0), Method("b", 0.6)], seeds=3)
+    means = study.results.query("seed > 0").groupby("classifier")["accuracy"].mean()
+    (row,) = paired_tests(study, [("b", "a"), ("b", "absent")]).itertuples()
+    assert row.difference == pytest.approx(means["b"] - means["a"]) and row.different
+
+
+def test_only_a_better_classifier_beats_the_control():
+    methods = [Method("count", 0.7), Method("same", 0.7), Method("better", 0.95), Method("worse", 0.4)]
+    table = control_tests(simulate(methods, sizes=(6, 7), control="count"))
+    assert table.groupby("first")["beats"].sum().to_dict() == {"better": 2, "same": 0, "worse": 0}
+    assert control_tests(simulate(methods, control="absent")).empty
