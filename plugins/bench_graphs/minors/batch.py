@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from bench_core import InputError
 from bench_graphs.minors.bit_rows import BitRows
 from bench_graphs.minors.interruption import Allowance, new_allowance, run_interruptibly
-from bench_graphs.minors.memo import new_memo
-from bench_graphs.minors.search import UNDECIDED, YES, search_pairs
+from bench_graphs.minors.search import UNDECIDED, YES, new_workspace, search_pairs
 from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.witness import witness_length
 
@@ -67,17 +66,17 @@ def solve(
     verdicts = np.full(pairs, UNDECIDED, np.uint8)
     witnesses = np.empty((pairs if witnessed else 0, witness_length(parents.shape[1])), np.uint8)
     problem = (parents, parent_sizes, children, child_sizes, bool(labelled), verdicts, witnesses)
-    reached = search_pairs(*problem, 0, pairs, new_memo(_QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS))
+    reached = search_pairs(*problem, 0, pairs, new_workspace(_QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS))
     if reached < pairs:
         threads = min(workers or _usable_cores(), pairs - reached)
         chunk = -((reached - pairs) // (threads * _CHUNKS_PER_WORKER))
         starts = iter(range(reached, pairs, chunk))
 
         def work(allowance: Allowance) -> None:
-            memo = new_memo(_MEMO_WORDS)
+            workspace = new_workspace(_MEMO_WORDS)
             for start in starts:
                 stop = min(start + chunk, pairs)
-                if search_pairs(*problem, start, stop, memo, allowance) < stop:
+                if search_pairs(*problem, start, stop, workspace, allowance) < stop:
                     return
 
         run_interruptibly([work] * threads, timeout)

@@ -17,6 +17,7 @@ from bench_graphs.minors.settings import MOST_VERTICES
 
 BitRows = NDArray[np.uint64]
 VertexSet = np.uint64
+Numbers = NDArray[np.int64]
 
 EMPTY = np.uint64(0)
 ONE = np.uint64(1)
@@ -48,12 +49,22 @@ def highest(_: Any, vertices: Any) -> Any:
     )
 
 
+def _on_stack(word: Any) -> Any:
+    return types.CPointer(word)(), lambda context, builder, *_: alloca_once(
+        builder, context.get_value_type(word), size=3 * MOST_VERTICES
+    )
+
+
 @intrinsic
 def scratch(_: Any) -> Any:
-    """Three uninitialised words for each possible vertex, on the stack of the calling function."""
-    return types.CPointer(types.uint64)(), lambda context, builder, *_: alloca_once(
-        builder, context.get_value_type(types.uint64), size=3 * MOST_VERTICES
-    )
+    """Room for three sets for each possible vertex, uninitialised, on the stack of the calling function."""
+    return _on_stack(types.uint64)
+
+
+@intrinsic
+def scratch_integers(_: Any) -> Any:
+    """The same for integers."""
+    return _on_stack(types.int64)
 
 
 @compiled
@@ -168,11 +179,12 @@ def isolated(rows: BitRows, size: int) -> VertexSet:
 
 
 @compiled
-def relabel(rows: BitRows, size: int, image: NDArray[np.int64], renamed: BitRows) -> None:
-    """Write to `renamed` the graph in which each vertex v is called `image[v]`."""
-    for vertex in range(size):
-        row, rest = EMPTY, rows[vertex]
+def relabel(rows: BitRows, vertices: VertexSet, image: Numbers, renamed: BitRows) -> None:
+    """Write to `renamed` these whole components, with each vertex v called `image[v]`."""
+    while vertices:
+        row, rest = EMPTY, rows[lowest(vertices)]
         while rest:
             row |= bit(image[lowest(rest)])
             rest &= rest - ONE
-        renamed[image[vertex]] = row
+        renamed[image[lowest(vertices)]] = row
+        vertices &= vertices - ONE

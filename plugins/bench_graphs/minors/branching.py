@@ -6,14 +6,12 @@ A vertex is kept for the child or removed. Up to local complementation there are
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from bench_core import compiled
 from bench_graphs.minors.bit_rows import (
     EMPTY,
     ONE,
     BitRows,
+    Numbers,
     VertexSet,
     bit,
     component,
@@ -27,7 +25,7 @@ from bench_graphs.minors.bit_rows import (
     twins,
 )
 
-COMPLEMENT, PIVOT, DELETE, KEEP = 1, 2, 4, 8
+COMPLEMENT, PIVOT, DELETE, KEEP, REJECT = 1, 2, 4, 8, 16
 """Moves, as flags: complement at the vertex and delete it; pivot on one of its edges and delete it; and so on."""
 
 
@@ -40,6 +38,7 @@ class Outline(NamedTuple):
     largest: int
     may_end_isolated: VertexSet
     """The parent's vertices that could play an isolated vertex."""
+    has_twins: bool
     labelled: bool
 
 
@@ -53,13 +52,21 @@ def outline_of(child: BitRows, size: int, labelled: bool) -> Outline:
         smallest, largest = min(smallest, count(vertices)), max(largest, count(vertices))
         rest ^= vertices
     loners = isolated(child, size)
-    return Outline(size, components, smallest, largest, ~EMPTY if loners and not labelled else loners, labelled)
+    may_end_isolated = ~EMPTY if loners and not labelled else loners
+    has_twins = False
+    for vertex in range(size):
+        has_twins |= twins(child, vertex) != EMPTY
+    return Outline(size, components, smallest, largest, may_end_isolated, has_twins, labelled)
 
 
 @compiled
-def choose(rows: BitRows, size: int, kept: VertexSet, child: BitRows, outline: Outline) -> tuple[int, int, VertexSet]:
-    """A vertex, the moves to try on it (none at a dead end), and the vertices that `KEEP` would keep."""
-    undecided = first(size) & ~kept
+def choose(
+    rows: BitRows, size: int, kept: VertexSet, free: VertexSet, child: BitRows, outline: Outline
+) -> tuple[int, int, VertexSet]:
+    """A vertex, the moves to try on it (none at a dead end), and the vertices that `KEEP` would keep.
+
+    `free` vertices may yet be kept. Those that are neither kept nor free are rejected, and wait to be removed.
+    """
     room = outline.size - count(kept)
 
     # Components never merge, so each holds whole components of the child, or is of no use.
@@ -69,33 +76,40 @@ def choose(rows: BitRows, size: int, kept: VertexSet, child: BitRows, outline: O
     while rest:
         vertices = component(rows, lowest(rest & kept if rest & kept else rest))
         rest ^= vertices
+        capacity = count(vertices & (kept | free))
         if vertices & kept:
             occupied += 1
             torn = outline.labelled and (neighbourhood(child, vertices & kept) & ~vertices) != EMPTY
-            if torn or occupied > outline.components or count(vertices) < outline.smallest:
+            if torn or occupied > outline.components or capacity < outline.smallest:
                 return 0, 0, EMPTY
-        elif room == 0 or occupied == outline.components or count(vertices) < outline.smallest:
+        elif capacity == 0 or occupied == outline.components or capacity < outline.smallest:
             useless |= vertices
             continue
-        largest = max(largest, count(vertices))
-    if largest < outline.largest or size - count(useless) < outline.size:
+        largest = max(largest, capacity)
+    if largest < outline.largest or count(free & ~useless) < room:
         return 0, 0, EMPTY
     if useless:
         return highest(useless), DELETE, EMPTY
 
-    # Twins are exchangeable, so if any undecided one is removed, it may as well be this one.
-    rest = undecided
+    # Twins are exchangeable, so if any free one is removed, it may as well be this one. Rejected ones go first.
+    rest = first(size) & ~kept
     while rest:
-        vertex = highest(rest)
+        vertex = highest(rest & ~free if rest & ~free else rest)
         rest ^= bit(vertex)
         alike = twins(rows, vertex) if rows[vertex] else isolated(rows, size)
         if alike:
-            group = (alike | bit(vertex)) & undecided
+            group = (alike | bit(vertex)) & free
             moves = _twin_removals(rows, vertex, alike, outline.may_end_isolated)
-            return vertex, moves | (KEEP if count(group) <= room else 0), group
+            return vertex, moves | (KEEP if free & bit(vertex) and count(group) <= room else 0), group
 
-    vertex = highest(undecided)
-    return vertex, COMPLEMENT | PIVOT | DELETE | (KEEP if room else 0), bit(vertex)
+    if not free:
+        return highest(first(size) & ~kept), COMPLEMENT | PIVOT | DELETE, EMPTY
+    vertex = highest(free)
+    # The kept vertices are sure to hold stabiliser elements, and so to expose a dead end, once they are over half of
+    # the graph. From there on it pays to choose all of them before the next removal. A chain is cheaper to cut at once.
+    if outline.has_twins and size <= 2 * outline.size and count(rows[vertex]) > 2:
+        return vertex, KEEP | REJECT, bit(vertex)
+    return vertex, COMPLEMENT | PIVOT | DELETE | KEEP, bit(vertex)
 
 
 @compiled
@@ -124,7 +138,7 @@ def pivot_partner(rows: BitRows, vertex: int, kept: VertexSet) -> int:
 
 
 @compiled
-def plan_order(rows: BitRows, size: int, kept: VertexSet, position: NDArray[np.int64]) -> None:
+def plan_order(rows: BitRows, size: int, kept: VertexSet, position: Numbers) -> None:
     """Number the vertices so that deciding them from the top down sweeps the graph along a narrow front.
 
     The sub-problems at a point of the sweep differ only across the front, so a small cut-rank there means that few are

@@ -13,7 +13,6 @@ from bench_graphs.minors.bit_rows import (
     bit,
     component,
     count,
-    first,
     lowest,
     odd_neighbourhood,
     scratch,
@@ -23,10 +22,13 @@ _SMALL_DIMENSION = 4
 
 
 @compiled
-def find_local_clifford(rows: BitRows, target: BitRows, size: int) -> tuple[bool, VertexSet, VertexSet]:
-    """Whether a local Clifford turns `rows` into `target`, and the X and Z parts of the Paulis that it sends to Z."""
+def find_local_clifford(rows: BitRows, target: BitRows, within: VertexSet) -> tuple[bool, VertexSet, VertexSet]:
+    """Whether a local Clifford turns `rows` into `target`, on the components `within`.
+
+    If so, the two sets are the X and Z parts of the Paulis that it sends to Z.
+    """
     x_part = z_part = EMPTY
-    rest = first(size)
+    rest = within
     while rest:
         # The lemma that limits the candidates holds for connected graphs only.
         vertices = component(rows, lowest(rest))

@@ -4,8 +4,6 @@ Records go round a ring, and a direct-mapped index points at them. The index gro
 touches little memory.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,29 +13,24 @@ from bench_graphs.minors.bit_rows import EMPTY, ONE, BitRows, VertexSet, first
 from bench_graphs.minors.settings import MOST_VERTICES
 
 _WIDTH, _STORED, _SLOTS, _CAPACITY = range(4)
-_HASH, _SIZE, _KEPT, _EDGES = range(4)
+_HASH, _SIZE, _KEPT, _FREE, _EDGES = range(5)
 _FIRST_SLOTS = 64
 _SLOTS_PER_RECORD = 4
 
-
-class Memo(NamedTuple):
-    records: NDArray[np.uint64]
-    """The first record is the key in hand."""
-    slots: NDArray[np.uint32]
-    """Where a record starts, or 0."""
-    header: NDArray[np.int64]
+Memo = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.int64]]
+"""The records, of which the first is the key in hand; the slots, each the start of a record or 0; and a header."""
 
 
 def new_memo(words: int) -> Memo:
     """A memo of `12 * words` bytes. `words` is a power of two."""
-    return Memo(np.empty(words, np.uint64), np.empty(words, np.uint32), np.empty(4, np.int64))
+    return np.empty(words, np.uint64), np.empty(words, np.uint32), np.empty(4, np.int64)
 
 
 @compiled
-def _load_key(key: NDArray[np.uint64], rows: BitRows, size: int, kept: VertexSet) -> int:
+def _load_key(key: NDArray[np.uint64], rows: BitRows, size: int, kept: VertexSet, free: VertexSet) -> int:
     """Pack the lower triangle of the adjacency matrix, and return the key's length, which grows with `size`."""
-    key[_SIZE], key[_KEPT] = size, kept
-    digest = combine(np.uint64(size), kept)
+    key[_SIZE], key[_KEPT], key[_FREE] = size, kept, free
+    digest = combine(combine(np.uint64(size), kept), free)
     length, word, filled = _EDGES, EMPTY, 0
     for vertex in range(1, size):
         word = (word << np.uint64(vertex)) | (rows[vertex] & first(vertex))
@@ -54,7 +47,7 @@ def _load_key(key: NDArray[np.uint64], rows: BitRows, size: int, kept: VertexSet
 def forget_all(memo: Memo, rows: BitRows, size: int) -> None:
     """Empty the memo, and make it ready for minors of this graph."""
     records, slots, header = memo
-    width = _load_key(records, rows, size, EMPTY)
+    width = _load_key(records, rows, size, EMPTY, EMPTY)
     header[_WIDTH], header[_STORED], header[_SLOTS] = width, 0, _FIRST_SLOTS
     header[_CAPACITY] = len(records) // width - 1
     for slot in range(_FIRST_SLOTS):
@@ -63,13 +56,14 @@ def forget_all(memo: Memo, rows: BitRows, size: int) -> None:
 
 @compiled
 def is_full(memo: Memo) -> bool:
-    return memo.header[_STORED] >= memo.header[_CAPACITY]
+    _, _, header = memo
+    return header[_STORED] >= header[_CAPACITY]
 
 
 @compiled
-def recall(memo: Memo, rows: BitRows, size: int, kept: VertexSet) -> bool:
+def recall(memo: Memo, rows: BitRows, size: int, kept: VertexSet, free: VertexSet) -> bool:
     records, slots, header = memo
-    length = _load_key(records, rows, size, kept)
+    length = _load_key(records, rows, size, kept, free)
     start = np.int64(slots[records[_HASH] & (np.uint64(header[_SLOTS]) - ONE)])
     word = 0
     while start and word < length and records[start + word] == records[word]:
@@ -78,10 +72,10 @@ def recall(memo: Memo, rows: BitRows, size: int, kept: VertexSet) -> bool:
 
 
 @compiled
-def remember(memo: Memo, rows: BitRows, size: int, kept: VertexSet) -> None:
+def remember(memo: Memo, rows: BitRows, size: int, kept: VertexSet, free: VertexSet) -> None:
     records, slots, header = memo
     width, place = header[_WIDTH], header[_STORED] % header[_CAPACITY] + 1
-    for word in range(_load_key(records, rows, size, kept)):
+    for word in range(_load_key(records, rows, size, kept, free)):
         records[place * width + word] = records[word]
     header[_STORED] += 1
     unindexed = place

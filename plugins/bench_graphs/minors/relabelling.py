@@ -9,15 +9,17 @@ from bench_graphs.minors.bit_rows import (
     EMPTY,
     ONE,
     BitRows,
+    Numbers,
     VertexSet,
     bit,
+    component,
     count,
     cut_rank,
     first,
-    isolated,
     lowest,
     relabel,
     scratch,
+    scratch_integers,
     twins,
 )
 from bench_graphs.minors.equivalence import find_local_clifford
@@ -35,16 +37,16 @@ _TRY_IDENTITY_FROM = 16
 
 @compiled
 def find_relabelling(
-    rows: BitRows, child: BitRows, size: int, image: NDArray[np.int64], work: NDArray[np.uint64], allowance: Allowance
+    rows: BitRows, child: BitRows, size: int, image: Numbers, work: NDArray[np.uint64], allowance: Allowance
 ) -> tuple[bool, VertexSet, VertexSet]:
     """As `find_local_clifford`, with `child`'s vertex v played by `image[v]`. Also false if the allowance runs out."""
     ours, theirs, candidates = work[0], work[1], work[2]
     if size >= _TRY_IDENTITY_FROM:
         for vertex in range(size):
             image[vertex] = vertex
-        found = find_local_clifford(rows, child, size)
-        if found[0]:
-            return found
+        found, x_part, z_part = find_local_clifford(rows, child, first(size))
+        if found:
+            return True, x_part, z_part
 
     # Elements on up to half of the vertices fix every cut-rank, so heavier ones tell little more.
     heaviest = min(_FIRST_WEIGHT, size)
@@ -57,55 +59,80 @@ def find_relabelling(
             break
         heaviest += 1
 
-    for vertex in range(size):
-        candidates[0, vertex] = EMPTY
-        for other in range(size):
-            if theirs[_COLOURS, vertex] == ours[_COLOURS, other]:
-                candidates[0, vertex] |= bit(other)
+    # Equivalent components are exchangeable, so the first match for each is final.
+    x_part = z_part = taken = EMPTY
+    unmatched = first(size)
+    while unmatched:
+        vertices = component(child, lowest(unmatched))
+        unmatched ^= vertices
+        for vertex in range(size):
+            candidates[0, vertex] = EMPTY
+            for other in range(size):
+                if theirs[_COLOURS, vertex] == ours[_COLOURS, other]:
+                    candidates[0, vertex] |= bit(other) & ~taken
+        x, z = _match_component(rows, child, size, vertices, image, work, allowance)
+        if not x | z:
+            return False, EMPTY, EMPTY
+        x_part, z_part, taken = x_part | x, z_part | z, taken | x | z
+    return True, x_part, z_part
 
-    chosen, untried = scratch(), scratch()
+
+@compiled
+def _match_component(
+    rows: BitRows,
+    child: BitRows,
+    size: int,
+    vertices: VertexSet,
+    image: Numbers,
+    work: NDArray[np.uint64],
+    allowance: Allowance,
+) -> tuple[VertexSet, VertexSet]:
+    """Backtrack over the images of one of the child's components. Two empty sets mean that none will do."""
+    ours, theirs, candidates = work[0], work[1], work[2]
+    chosen, untried = scratch_integers(), scratch()
     placed = used = EMPTY
     depth = 0
     descending = True
     while spend(allowance, 1 + size // 4):
-        if descending and depth == size:
-            relabel(child, size, image, candidates[_TARGET])
-            found = find_local_clifford(rows, candidates[_TARGET], size)
-            if found[0]:
-                return found
+        if placed == vertices:
+            relabel(child, vertices, image, candidates[_TARGET])
+            found, x_part, z_part = find_local_clifford(rows, candidates[_TARGET], used)
+            if found:
+                return x_part, z_part
         elif descending:
-            vertex = _most_constrained(candidates[depth], first(size) & ~placed)
-            chosen[depth], untried[depth] = bit(vertex), candidates[depth, vertex]
-        if depth == size or not untried[depth]:
+            chosen[depth] = _most_constrained(candidates[depth], vertices & ~placed)
+            untried[depth] = candidates[depth, chosen[depth]]
+        if placed == vertices or not untried[depth]:
             depth -= 1
             if depth < 0:
                 break
-            placed ^= chosen[depth]
-            used ^= bit(image[lowest(chosen[depth])])
+            placed ^= bit(chosen[depth])
+            used ^= bit(image[chosen[depth]])
             descending = False
             continue
 
-        vertex, player = lowest(chosen[depth]), lowest(untried[depth])
+        vertex, player = chosen[depth], lowest(untried[depth])
         image[vertex] = player
-        # Where one of several exchangeable vertices fails, so do the rest.
-        untried[depth] &= ~(bit(player) | (twins(rows, player) if rows[player] else isolated(rows, size)))
+        # Where one twin fails, so do the rest.
+        untried[depth] &= ~(bit(player) | twins(rows, player))
         forced = candidates[depth, vertex] == bit(player)
         descending = forced or _ranks_agree(rows, child, image, placed | bit(vertex), used | bit(player))
         if descending:
             placed |= bit(vertex)
             used |= bit(player)
             depth += 1
-            unplaced = first(size) & ~placed
+            open_players = component(rows, player) & ~used
+            unplaced = vertices & ~placed
             while unplaced:
                 other = lowest(unplaced)
-                remaining = rest = candidates[depth - 1, other] & ~used
+                remaining = rest = candidates[depth - 1, other] & open_players
                 while rest:
                     if ours[player, lowest(rest)] != theirs[vertex, other]:
                         remaining ^= bit(lowest(rest))
                     rest &= rest - ONE
                 candidates[depth, other] = remaining
                 unplaced &= unplaced - ONE
-    return False, EMPTY, EMPTY
+    return EMPTY, EMPTY
 
 
 @compiled
@@ -169,7 +196,7 @@ def _most_constrained(candidates: BitRows, unplaced: VertexSet) -> int:
 
 
 @compiled
-def _ranks_agree(rows: BitRows, child: BitRows, image: NDArray[np.int64], placed: VertexSet, used: VertexSet) -> bool:
+def _ranks_agree(rows: BitRows, child: BitRows, image: Numbers, placed: VertexSet, used: VertexSet) -> bool:
     """Compare the cut-ranks of the placed vertices, and of all but one of them, with those of their images."""
     rest = placed
     while rest and count(placed) > _FIRST_WEIGHT:

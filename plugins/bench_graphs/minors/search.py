@@ -13,6 +13,7 @@ from bench_graphs.minors.bit_rows import (
     EMPTY,
     BitRows,
     VertexSet,
+    bit,
     complement_locally,
     count,
     delete_vertex,
@@ -20,25 +21,37 @@ from bench_graphs.minors.bit_rows import (
     lowest,
     pivot,
     relabel,
+    scratch,
+    scratch_integers,
     without,
 )
-from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, choose, outline_of, pivot_partner, plan_order
+from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, REJECT, choose, outline_of, pivot_partner, plan_order
 from bench_graphs.minors.equivalence import find_local_clifford
 from bench_graphs.minors.interruption import Allowance, spend
-from bench_graphs.minors.memo import Memo, forget_all, is_full, recall, remember
+from bench_graphs.minors.memo import Memo, forget_all, is_full, new_memo, recall, remember
 from bench_graphs.minors.relabelling import WORK_SHAPE, find_relabelling
 from bench_graphs.minors.settings import MOST_VERTICES
-from bench_graphs.minors.supports import TALLY_SHAPE, check_kept, tally_child
+from bench_graphs.minors.supports import TALLY_SHAPE, Tally, check_kept, tally_child
 from bench_graphs.minors.witness import Trail, write_witness
 
 NO, YES, UNDECIDED = 0, 1, 2
 
-_LEVELS = MOST_VERTICES + 1
+_LEVELS = 2 * MOST_VERTICES + 1
+"""Each vertex is kept or removed, and may be rejected first."""
 _RESTART_NODES = 256
 _MEMO_FROM_SPARE = 2
 
+Workspace = tuple[BitRows, Tally, NDArray[np.uint64], Memo]
 
-@compiled
+
+def new_workspace(memo_words: int) -> Workspace:
+    """All the memory that one thread's search uses."""
+    graphs = np.empty((_LEVELS, MOST_VERTICES), np.uint64)
+    return graphs, np.empty(TALLY_SHAPE, np.int64), np.empty(WORK_SHAPE, np.uint64), new_memo(memo_words)
+
+
+# Nothing below allocates, so numba's runtime is off: it would count references to every row that is passed on.
+@compiled(_nrt=False)
 def search_pairs(
     parents: BitRows,
     parent_sizes: NDArray[np.int64],
@@ -49,20 +62,20 @@ def search_pairs(
     witnesses: NDArray[np.uint8],
     start: int,
     stop: int,
-    memo: Memo,
+    workspace: Workspace,
     allowance: Allowance,
 ) -> int:
     """Decide the pairs from `start` to `stop`, and return the first for which the allowance did not last.
 
     Each yes gets its row of `witnesses`, unless that array is empty.
     """
-    graphs = np.empty((_LEVELS, MOST_VERTICES), np.uint64)
-    kept_at, groups = np.empty(_LEVELS, np.uint64), np.empty(_LEVELS, np.uint64)
-    trail = Trail(np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64))
-    sizes, dimensions = np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64)
-    untried, memorable = np.empty(_LEVELS, np.int64), np.empty(_LEVELS, np.int64)
-    position, image = np.empty(MOST_VERTICES, np.int64), np.empty(MOST_VERTICES, np.int64)
-    tally, work = np.empty(TALLY_SHAPE, np.int64), np.empty(WORK_SHAPE, np.uint64)
+    graphs, tally, work, memo = workspace
+    position, image = scratch_integers(), scratch_integers()
+    # One entry for each depth.
+    kept_at, free_at, groups = scratch(), scratch(), scratch()
+    sizes, dimensions = scratch_integers(), scratch_integers()
+    untried, memorable = scratch_integers(), scratch_integers()
+    trail = Trail(scratch_integers(), scratch_integers(), scratch_integers())
 
     for pair in range(start, stop):
         parent, parent_size, child, child_size = parents[pair], parent_sizes[pair], children[pair], child_sizes[pair]
@@ -76,18 +89,24 @@ def search_pairs(
             graphs[0, vertex] = parent[vertex]
             position[vertex] = image[vertex] = vertex
         sizes[0], kept_at[0] = parent_size, first(child_size) if labelled else EMPTY
+        free_at[0] = EMPTY if labelled else first(parent_size)
         depth = nodes = 0
         patience = _RESTART_NODES
         shuffle = EMPTY
 
         while depth >= 0:
             rows, size = graphs[depth], sizes[depth]
-            kept = first(size) if size == child_size else kept_at[depth]
+            kept, free = kept_at[depth], free_at[depth]
+            if count(kept | free) == child_size:
+                kept |= free
+            if count(kept) == child_size:
+                free = EMPTY
+            kept_at[depth], free_at[depth] = kept, free
             dimensions[depth] = check_kept(tally, rows, kept, dimensions[depth - 1] if depth else 0, labelled)
             untried[depth] = memorable[depth] = 0
             if dimensions[depth] >= 0 and size == child_size:
-                if labelled or size == 0:
-                    found, x_part, z_part = find_local_clifford(rows, child, size)
+                if labelled:
+                    found, x_part, z_part = find_local_clifford(rows, child, kept)
                 else:
                     found, x_part, z_part = find_relabelling(rows, child, size, image, work, allowance)
                 if found:
@@ -98,9 +117,9 @@ def search_pairs(
                         )
                     break
             elif dimensions[depth] >= 0:
-                trail.vertices[depth], moves, groups[depth] = choose(rows, size, kept, child, outline)
+                trail.vertices[depth], moves, groups[depth] = choose(rows, size, kept, free, child, outline)
                 worth_a_record = (moves & (moves - 1)) != 0 and size - child_size >= _MEMO_FROM_SPARE
-                if not (worth_a_record and recall(memo, rows, size, kept)):
+                if not (worth_a_record and recall(memo, rows, size, kept, free)):
                     untried[depth], memorable[depth] = moves, worth_a_record
             # An interrupted test looks like a failed one, so this comes before anything is concluded from it.
             if not spend(allowance, 1 + size // 16):
@@ -109,7 +128,7 @@ def search_pairs(
 
             while depth >= 0 and not untried[depth]:
                 if memorable[depth]:
-                    remember(memo, graphs[depth], sizes[depth], kept_at[depth])
+                    remember(memo, graphs[depth], sizes[depth], kept_at[depth], free_at[depth])
                 depth -= 1
             if depth < 0:
                 break
@@ -118,7 +137,7 @@ def search_pairs(
             if nodes > patience:
                 if not shuffle:
                     plan_order(parent, parent_size, kept_at[0], position)
-                    relabel(parent, parent_size, position, graphs[0])
+                    relabel(parent, first(parent_size), position, graphs[0])
                 shuffle = combine(shuffle, np.uint64(patience))
                 patience += patience if is_full(memo) else _RESTART_NODES
                 depth = nodes = 0
@@ -135,12 +154,16 @@ def search_pairs(
             elif move == PIVOT:
                 trail.partners[depth] = pivot_partner(rows, vertex, kept)
                 pivot(rows, vertex, trail.partners[depth])
+            free = free_at[depth]
             if move == KEEP:
-                sizes[depth + 1], kept_at[depth + 1] = size, kept | groups[depth]
+                kept, free = kept | groups[depth], free ^ groups[depth]
+            elif move == REJECT:
+                free ^= bit(vertex)
             else:
                 delete_vertex(rows, size, vertex)
-                sizes[depth + 1], kept_at[depth + 1] = size - 1, without(kept, vertex)
+                size, kept, free = size - 1, without(kept, vertex), without(free, vertex)
             depth += 1
+            sizes[depth], kept_at[depth], free_at[depth] = size, kept, free
     return stop
 
 

@@ -2,7 +2,8 @@
 
 An element is X on a set of vertices and Z on its odd neighbourhood. One that acts on kept vertices alone survives
 whatever is done to the others, so it must have a counterpart in the child: one with the same support if the query is
-labelled, and with the same weight if not.
+labelled, and with the same weight if not. If the child's elements up to some weight agree on the Pauli wherever they
+overlap, as all but the heaviest do in a GHZ state, so must the parent's.
 """
 
 import numpy as np
@@ -23,12 +24,12 @@ from bench_graphs.minors.bit_rows import (
 )
 
 Tally = NDArray[np.int64]
-"""For each bucket of supports, the child's elements and those met in the current check. The last row is the header."""
+"""For each bucket of supports, the child's elements and those met in the current check. The last two rows are a header."""
 
 _BUCKETS = 4093
-TALLY_SHAPE = (_BUCKETS + 1, 2)
+TALLY_SHAPE = (_BUCKETS + 2, 2)
 _CHILD, _MET = 0, 1
-_HEAVIEST, _STAMP = 0, 1
+_HEAVIEST, _AGREEING, _STAMP = (_BUCKETS, 0), (_BUCKETS, 1), (_BUCKETS + 1, 0)
 _MOST_GENERATORS = 12
 _MOST_ELEMENTS = 2**_MOST_GENERATORS
 
@@ -63,16 +64,28 @@ def _bucket(support: VertexSet, labelled: bool) -> int:
 def tally_child(tally: Tally, child: BitRows, size: int, labelled: bool) -> None:
     """Count the child's elements: all of them, or the light ones of a large child."""
     heaviest = affordable_weight(size, _MOST_ELEMENTS)
-    tally[_BUCKETS, _HEAVIEST], tally[_BUCKETS, _STAMP] = heaviest, 0
+    tally[_HEAVIEST], tally[_STAMP] = heaviest, 0
     for bucket in range(min(1 << min(size, _MOST_GENERATORS), _BUCKETS) if labelled else size + 1):
         tally[bucket, _CHILD] = tally[bucket, _MET] = 0
-    x = z = EMPTY
-    while True:
-        x, z = next_element(child, size, heaviest, x, z)
-        if not x:
-            return
-        if count(x | z) <= heaviest:
+    # For each weight, the vertices on which some element has X, Y and Z.
+    with_x, with_y, with_z = scratch(), scratch(), scratch()
+    for weight in range(heaviest + 1):
+        with_x[weight] = with_y[weight] = with_z[weight] = EMPTY
+    x, z = next_element(child, size, heaviest, EMPTY, EMPTY)
+    while x:
+        weight = count(x | z)
+        if weight <= heaviest:
             tally[_bucket(x | z, labelled), _CHILD] += 1
+            with_x[weight] |= x & ~z
+            with_y[weight] |= x & z
+            with_z[weight] |= z & ~x
+        x, z = next_element(child, size, heaviest, x, z)
+    x = y = z = EMPTY
+    for weight in range(heaviest + 1):
+        x, y, z = x | with_x[weight], y | with_y[weight], z | with_z[weight]
+        if (x & y) | (y & z) | (z & x):
+            break
+        tally[_AGREEING] = weight
 
 
 @compiled
@@ -101,13 +114,18 @@ def check_kept(tally: Tally, rows: BitRows, kept: VertexSet, checked: int, label
         return dimension
 
     # Counts run upward from a fresh stamp, which saves clearing them.
-    stamp = tally[_BUCKETS, _STAMP] = tally[_BUCKETS, _STAMP] + _MOST_ELEMENTS
-    heaviest = tally[_BUCKETS, _HEAVIEST]
-    x = z = EMPTY
+    stamp = tally[_STAMP] = tally[_STAMP] + _MOST_ELEMENTS
+    heaviest, agreeing = tally[_HEAVIEST], tally[_AGREEING]
+    x = z = agreed_x = agreed_z = EMPTY
     for step in range(1, 1 << min(dimension, _MOST_GENERATORS)):
         generator = lowest(np.uint64(step))
         x ^= xs[generator]
         z ^= zs[generator]
+        if count(x | z) <= agreeing:
+            if (x & agreed_z) ^ (z & agreed_x):
+                return -1
+            agreed_x |= x
+            agreed_z |= z
         if count(x | z) <= heaviest:
             bucket = _bucket(x | z, labelled)
             met = tally[bucket, _MET] = max(tally[bucket, _MET], stamp) + 1

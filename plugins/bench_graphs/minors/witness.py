@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import BitRows, VertexSet, bit, complement_locally, lowest, scratch
-from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT
+from bench_graphs.minors.bit_rows import BitRows, Numbers, VertexSet, bit, complement_locally, lowest, scratch
+from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, REJECT
 
 DELETION = 64
 END = 255
@@ -20,9 +20,9 @@ END = 255
 class Trail(NamedTuple):
     """At each depth, the move, its vertex and the other end of a pivot, numbered as in the graph at that depth."""
 
-    moves: NDArray[np.int64]
-    vertices: NDArray[np.int64]
-    partners: NDArray[np.int64]
+    moves: Numbers
+    vertices: Numbers
+    partners: Numbers
 
 
 def witness_length(parent_size: int) -> int:
@@ -33,14 +33,14 @@ def witness_length(parent_size: int) -> int:
 @compiled
 def write_witness(
     witness: NDArray[np.uint8],
-    position: NDArray[np.int64],
+    position: Numbers,
     size: int,
     trail: Trail,
     depth: int,
     remainder: BitRows,
     x_part: VertexSet,
     z_part: VertexSet,
-    image: NDArray[np.int64],
+    image: Numbers,
     child_size: int,
 ) -> None:
     """Write the removals, then the complementations that carry out `find_local_clifford`'s answer on `remainder`."""
@@ -50,7 +50,7 @@ def write_witness(
     length = child_size
     for level in range(depth):
         move, vertex = trail.moves[level], trail.vertices[level]
-        if move == KEEP:
+        if move in (KEEP, REJECT):
             continue
         for step in range(3 if move == PIVOT else 1 if move == COMPLEMENT else 0):
             witness[length] = names[trail.partners[level] if step == 1 else vertex]

@@ -64,3 +64,28 @@ def scrambled(graph, rng, relabel=True):
     for centre in rng.integers(len(rows), size=4 * len(rows)):
         rows = complemented(rows, int(centre))
     return graph_of(induced(rows, rng.permutation(len(rows)).tolist()) if relabel else rows)
+
+
+def awkward_graph(size, rng):
+    """A random graph that sets off the pruning rules: often sparse, disconnected, or rich in leaves and twins."""
+    core = int(rng.integers(1, size + 1)) if rng.random() < 0.6 else size
+    graph = nx.gnp_random_graph(core, rng.choice([1.5 / size, 3 / size, 0.5]), seed=int(rng.integers(2**31)))
+    for vertex in range(core, size):
+        model = int(rng.integers(vertex))
+        neighbours = [[model], list(graph[model]), [model, *graph[model]]][rng.integers(3)]
+        graph.add_node(vertex)
+        graph.add_edges_from((vertex, neighbour) for neighbour in neighbours)
+    return (
+        scrambled(graph, rng)
+        if rng.random() < 0.5
+        else graph_of(induced(rows_of(graph), rng.permutation(size).tolist()))
+    )
+
+
+def assert_replays(parent, child, certificate):
+    assert set(certificate.mapping) == set(child)
+    result = replay(parent, certificate.steps)
+    assert len(result) == len(child)
+    expected = nx.relabel_nodes(child, certificate.mapping)
+    assert set(result) == set(expected)
+    assert set(map(frozenset, result.edges)) == set(map(frozenset, expected.edges))
