@@ -23,4 +23,5 @@ from .study import Study as Study
 from .study import load_results as load_results
 from .study import load_study as load_study
 from .timing import measure as measure
+from .tracking import track as track
 from .voting import MajorityVote as MajorityVote

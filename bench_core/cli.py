@@ -44,10 +44,10 @@ def main(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
     except OSError as error:
-        print(f"error: {error}\nFinished cells are kept; repeat the command to resume.", file=sys.stderr)
+        print(f"error: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
         return 1
     except KeyboardInterrupt as stop:
-        print("stopped. Finished cells are kept; repeat the command to resume.", file=sys.stderr)
+        print("stopped.", *getattr(stop, "__notes__", ()), file=sys.stderr)
         return 128 + (stop.args[0] if stop.args else signal.SIGINT)
 
 

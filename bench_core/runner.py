@@ -50,12 +50,13 @@ def preview(registry: Registry, planned: Plan) -> pd.DataFrame:
     )
 
 
-def run(registry: Registry, planned: Plan, *, report: bool = True) -> Study:
-    """Compute the cells that the store lacks, and write the run's files."""
+def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPool | None = None) -> Study:
+    """Compute the cells that the store lacks, and write the run's files. Runs that share a `pool` start faster."""
     store = _store(planned)
     with ExitStack() as folder:
-        with LocalPool() as pool, ExitStack() as remote:
-            cluster = remote.enter_context(Cluster(planned.config.cluster)) if planned.config.cluster else None
+        with ExitStack() as processes:
+            pool = pool or processes.enter_context(LocalPool())
+            cluster = processes.enter_context(Cluster(planned.config.cluster)) if planned.config.cluster else None
             cells = _prepare(registry, planned, pool)
             folder.enter_context(store.writing())
             collector = Collector(store, planned.config.suite, cells)

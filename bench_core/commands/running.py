@@ -45,7 +45,11 @@ def _run(registry: Registry, planned: Plan) -> int:
     from bench_core.commands.reporting import print_summary
     from bench_core.runner import run
 
-    study = run(registry, planned)
+    try:
+        study = run(registry, planned)
+    except (OSError, KeyboardInterrupt) as stop:
+        stop.add_note("Finished cells are kept; repeat the command to resume.")
+        raise
     print_summary(study)
     print(f"results: {study.folder / 'results.csv'}\nreport:  {study.folder / 'report.html'}")
     return int((study.results["status"] != "ok").any())

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
+
+.PHONY: run test lint test-slow test-install test-asv bench dev constraints
+
+run: .venv/.run  ## The vertex-minor study; ARGS='seeds=5' adds settings
+	$(BIN)/python -m bench_core suite=vertex_minor $(ARGS)
+
+test: lint  ## Lint, types and tests
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+test-slow: .venv/.dev  ## The longer checks
+	$(BIN)/python -m pytest -q -m slow
+
+test-install: .venv/.dev  ## A wheel, and an install from git, each in a clean environment
+	tests/clean_install.sh $(BIN)/python
+
+test-asv: .venv/.dev  ## asv check, and one quick benchmark
+	$(BIN)/asv check --python=same
+	$(BIN)/asv run --python=same --quick --dry-run --show-stderr --bench "VertexMinor.*'spectral', 8"
+
+bench: .venv/.peers  ## Every engine beside its fastest peer; ARGS='gbs solver' picks topics
+	$(BIN)/python -m suites.peers $(ARGS)
+
+dev: .venv/.dev  ## Install the development tools, asv among them
+
+constraints: .venv/.peers  ## Pin what is installed now
+	$(BIN)/python -m pip freeze --all --exclude-editable --exclude pip | sed 's/+cpu$$//' > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[cluster,dev]'
+	touch $@ .venv/.run
+
+.venv/.peers: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[cluster,dev,peers]'
+	touch $@ .venv/.dev .venv/.run

@@ -1,0 +1,57 @@
+"""The solver and the sampler, through their public functions."""
+
+from typing import Any, ClassVar
+
+
+class _Engine:
+    # Rounds are separate processes, and `asv continuous` interleaves them between its two commits.
+    rounds = 4
+    repeat = 2
+    number = 1
+    warmup_time = 0.0
+    timeout = 600
+    version = "1"
+
+
+class Solver(_Engine):
+    """Forty queries for a 6-vertex child. A ring is no vertex-minor of a tree; a dense parent nearly always has one."""
+
+    params: ClassVar[list[list[Any]]] = [["tree", "dense"], [12, 16]]
+    param_names: ClassVar[list[str]] = ["parent", "nodes"]
+
+    def setup(self, parent: str, nodes: int) -> None:
+        import networkx as nx
+
+        from bench_graphs import find_vertex_minor
+
+        self._find = find_vertex_minor
+        self._child = nx.cycle_graph(6)
+        self._parents = [
+            nx.random_labeled_tree(nodes, seed=seed) if parent == "tree" else nx.gnp_random_graph(nodes, 0.5, seed)
+            for seed in range(40)
+        ]
+        self.time_queries(parent, nodes)
+
+    def time_queries(self, parent: str, nodes: int) -> None:
+        for graph in self._parents:
+            self._find(graph, self._child)
+
+
+class Sampler(_Engine):
+    """100,000 lossy shots from each of ten graphs."""
+
+    params: ClassVar[list[list[Any]]] = [[12, 24], [5.0, 10.0]]
+    param_names: ClassVar[list[str]] = ["modes", "squeezing_db"]
+
+    def setup(self, modes: int, squeezing_db: float) -> None:
+        import networkx as nx
+
+        from bench_photonics import sample_graph
+
+        self._sample = sample_graph
+        self._graphs = [nx.gnp_random_graph(modes, 0.5, seed) for seed in range(10)]
+        self.time_shots(modes, squeezing_db)
+
+    def time_shots(self, modes: int, squeezing_db: float) -> None:
+        for graph in self._graphs:
+            self._sample(graph, 100_000, squeezing_db=squeezing_db, transmissivity=0.76, seed=0)

@@ -1,0 +1,116 @@
+"""Each classifier of a suite, at each size.
+
+asv passes parameters by index, so they come from the YAML in the working tree and mean the same at every commit. So
+does the dataset. A classifier's settings come from the commit under test, since a change to them is one to track.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+PROTOCOL = 1
+"""Raise this when the meaning of a figure changes; asv then keeps the old figures and the new apart."""
+REPEATS = 3
+TARGETS = [0.6, 0.8, 0.97]
+
+_SUITES = Path(__file__).resolve().parents[1] / "conf" / "suite"
+
+
+class _Study:
+    """One suite. A classifier's cells run when asv first asks for one of its figures, and then serve them all."""
+
+    def __init__(self, suite: str, size: str, **smaller: Any) -> None:
+        """`smaller` replaces dataset settings, so that a commit takes minutes."""
+        config = yaml.safe_load((_SUITES / f"{suite}.yaml").read_bytes())
+        dataset = config["dataset"] | smaller
+        self._suite = suite
+        self._overrides = ["seeds=1", f"target_accuracy={TARGETS}"]
+        self._overrides += [f"dataset.{name}={json.dumps(value)}" for name, value in dataset.items()]
+        methods = [
+            name if variant == "default" else f"{name}/{variant}"
+            for name in config["classifiers"]
+            for variant in config.get("classifier", {}).get(name, {}).get("variants", ["default"])
+        ]
+        self._axes = {"classifier": methods, size: dataset[size], "target": TARGETS}
+
+    def benchmarks(self) -> type:
+        """The class that asv discovers."""
+        members = {
+            "track_error": self._benchmark("error", "error"),
+            "time_decision": self._benchmark("decision_seconds", "seconds"),
+            "time_fit": self._benchmark("fit_seconds", "seconds"),
+            "track_peak_memory": self._benchmark("peak_memory_bytes", "bytes"),
+            "track_modelled_device_time": self._benchmark("device_seconds", "seconds"),
+            "track_time_to_target": self._benchmark("seconds_to_{:g}", "seconds", axes=3),
+            "track_scaling_exponent": self._benchmark("scaling_exponent", "exponent", axes=1),
+        }
+        for name, member in members.items():
+            member.__name__ = name
+        title = self._suite.title().replace("_", "")
+        return type(title, (), {**members, "setup_cache": _scratch_folder, "timeout": 3600})
+
+    def _benchmark(self, metric: str, unit: str, axes: int = 2) -> Callable[..., Any]:
+        """A benchmark that hands asv the samples that the cells measured.
+
+        A `track_` benchmark returns them. For `time_`, asv reads a clock around each call, and the clock that it is
+        given advances by one sample a call: a decision is timed inside its guarded process, under the protocol of the
+        suites, and cannot be timed from here.
+        """
+        samples: list[float] = []
+        replayed: list[float] = []
+        replay = metric in ("decision_seconds", "fit_seconds")
+
+        def setup(folder: str, method: str, size: float | None = None, *target: float) -> None:
+            if not samples:
+                samples.extend(self._samples(Path(folder), method, size, metric.format(*target)))
+
+        def benchmark(*_: Any) -> Any:
+            if not replay:
+                return {"samples": samples, "number": 1}
+            replayed.append(samples[len(replayed)])
+
+        vars(benchmark).update(
+            setup=setup,
+            unit=unit,
+            params=list(self._axes.values())[:axes],
+            param_names=list(self._axes)[:axes],
+            version=hashlib.sha256(repr((PROTOCOL, self._suite, self._overrides, metric)).encode()).hexdigest(),
+            **(
+                {"timer": lambda: sum(replayed), "number": 1, "repeat": REPEATS, "rounds": 1, "warmup_time": 0}
+                if replay
+                else {}
+            ),
+        )
+        return benchmark
+
+    def _samples(self, folder: Path, method: str, size: float | None, metric: str) -> list[float]:
+        classifier, _, variant = method.partition("/")
+        file = folder / f"{self._suite}-{classifier}.json"
+        if not file.exists():
+            import bench_core
+
+            track = getattr(bench_core, "track", lambda *_, **__: [])
+            file.write_text(json.dumps(track(self._suite, classifier, self._overrides, repeats=REPEATS)))
+        found = {
+            item["metric"]: item["samples"]
+            for item in json.loads(file.read_text())
+            if (item["variant"], item["size"]) == (variant, size)
+        }
+        if "failure" in found:
+            raise RuntimeError(found["failure"][0])
+        if metric not in found:
+            raise NotImplementedError  # How asv is told that a point does not apply.
+        return found[metric]
+
+
+def _scratch_folder(_: object) -> str:
+    """asv makes a new folder for each commit that it runs, and passes what this returns to every benchmark."""
+    return str(Path.cwd())
+
+
+VertexMinor = _Study("vertex_minor", "nodes", nodes=[8, 10, 12], pairs=400).benchmarks()
+IrregularSeries = _Study("irregular_series", "fraction", fraction=[1.0, 0.5, 0.2]).benchmarks()
