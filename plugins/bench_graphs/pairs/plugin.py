@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bench_core import DatasetSpec, hookimpl
-from bench_graphs.pairs.settings import MatchedSettings, RandomSettings, TableSettings
+from bench_core import ClassifierSpec, DatasetSpec, hookimpl
+from bench_graphs.pairs.settings import MatchedSettings, RandomSettings, TableSettings, check_invariant_limit
 
 BENCH_API = 1
 
@@ -45,4 +45,19 @@ def register_datasets() -> Iterator[DatasetSpec]:
         "Your own table of parents and children in graph6, with labels given or computed.",
         size_label=f"most {_SIZE_LABEL}",
         export=_EXPORT,
+    )
+
+
+@hookimpl
+def register_classifiers() -> Iterator[ClassifierSpec]:
+    yield ClassifierSpec(
+        "lc_invariant",
+        "bench_graphs.pairs.invariants.classifier:LcInvariant",
+        ("graph_pair",),
+        summary="Boosted trees on invariants of both graphs under local complementation, and comparisons of them.",
+        invariances={
+            "vertex order": "bench_graphs.invariance:shuffle_vertices",
+            "local complementation": "bench_graphs.pairs.invariants.transforms:complement_at_random",
+        },
+        accepts=lambda settings, facts: check_invariant_limit(facts.get("max_vertices", 0)),
     )

@@ -1,4 +1,4 @@
-"""Settings of the pair datasets and of `lc_invariant`."""
+"""Settings of the pair datasets, and the limit of `lc_invariant`."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -9,6 +9,7 @@ from bench_core import InputError
 
 MOST_PAIRS = 1_000_000
 MOST_GENERATED_VERTICES = 20
+MOST_INVARIANT_VERTICES = 20
 CONNECTED_GRAPHS = {4: 6, 5: 21, 6: 112, 7: 853, 8: 11_117, 9: 261_080}
 """Up to isomorphism, by vertex count (OEIS A001349). Larger counts exceed any request."""
 
@@ -99,3 +100,11 @@ class TableSettings:
     """Used where the table has no `split` column."""
     labelled: bool = False
     """Whether child vertex i must be parent vertex i. Rows whose `labelled` column differs are left out."""
+
+
+def check_invariant_limit(vertices: int) -> None:
+    if vertices > MOST_INVARIANT_VERTICES:
+        raise InputError(
+            f"lc_invariant takes graphs of up to {MOST_INVARIANT_VERTICES} vertices, because its cost triples with "
+            f"each one, but a graph has {vertices}. Leave it out of `classifiers`."
+        )

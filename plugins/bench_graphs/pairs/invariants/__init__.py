@@ -1,0 +1,1 @@
+"""The classifier `lc_invariant`, and the invariants under local complementation that it compares."""
