@@ -1,0 +1,1 @@
+"""A bench-core plugin."""
