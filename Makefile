@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 
-.PHONY: run test lint test-slow test-install test-asv bench dev constraints
+.PHONY: run test lint test-slow test-install test-asv bench bench-scale dev constraints
 
 run: .venv/.run  ## The vertex-minor study; ARGS='seeds=5' adds settings
 	$(BIN)/python -m bench_core suite=vertex_minor $(ARGS)
@@ -28,6 +28,9 @@ test-asv: .venv/.dev  ## asv check, and one quick benchmark
 
 bench: .venv/.peers  ## Every engine beside its fastest peer; ARGS='gbs solver' picks topics
 	$(BIN)/python -m suites.peers $(ARGS)
+
+bench-scale: .venv/.run  ## The framework's cost for a cell, and memory at ten times the default sizes
+	$(BIN)/python -m suites.scale $(ARGS)
 
 dev: .venv/.dev  ## Install the development tools, asv among them
 

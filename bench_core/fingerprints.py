@@ -15,6 +15,7 @@ from bench_core.specs import Target
 
 _NUMERIC = ("numba", "numpy", "scikit-learn", "scipy")
 """These change results from behind other libraries too, so they always count."""
+_DISTRIBUTED_AS = {"sklearn": "scikit-learn", "hydra": "hydra-core", "yaml": "PyYAML", "PIL": "pillow"}
 _PLUMBING = {"annotated_types", "filelock", "lazy_loader", "platformdirs", "pluggy", "pooch", "psutil", "pydantic"}
 
 
@@ -91,7 +92,7 @@ def _version(distribution: str) -> str:
 @cache
 def _distributions(library: str) -> list[str]:
     # Most libraries are distributed under their own name, and listing the others takes most of a second.
-    for name in (library, {"sklearn": "scikit-learn", "hydra": "hydra-core"}.get(library)):
+    for name in (library, _DISTRIBUTED_AS.get(library)):
         if name and _version(name) != "absent":
             return [name]
     return _all_distributions().get(library, [])

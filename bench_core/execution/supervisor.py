@@ -29,7 +29,7 @@ from bench_core.provenance import machine
 from bench_core.registry import put_on_path
 from bench_core.sources import is_installed, trace
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.05
 _FAMILY_SECONDS = 0.5
 """Listing a child's own children reads every process on the system, so it is done less often."""
 
