@@ -1,1 +1,85 @@
 """Registration."""
+
+from collections.abc import Iterator
+
+from bench_core import ClassifierSpec, DatasetSpec, SectionSpec, hookimpl
+from bench_series.settings import (
+    BnnSettings,
+    NetworkSettings,
+    PnnSettings,
+    RocketSettings,
+    SeriesSettings,
+    SpnnSettings,
+)
+
+BENCH_API = 1
+KINDS = ("series",)
+
+
+@hookimpl
+def register_datasets() -> Iterator[DatasetSpec]:
+    yield DatasetSpec(
+        "series",
+        "bench_series.data.dataset:build",
+        "series",
+        SeriesSettings,
+        "Irregularly sampled time series: generated control charts, or a UCR set by path or name.",
+        size="fraction",
+        size_label="kept fraction",
+        sample={"per_class": 4, "fraction": 0.5, "max_length": 20},
+    )
+
+
+@hookimpl
+def register_classifiers() -> Iterator[ClassifierSpec]:
+    sampled = {"epochs": 3, "samples": 4, "budgets": (1, 5)}
+    yield ClassifierSpec(
+        "bnn",
+        "bench_series.networks.bnn:Bnn",
+        KINDS,
+        BnnSettings,
+        "The baseline network: a three-layer perceptron on packed or interpolated values.",
+        accepts=NetworkSettings.accepts,
+        sample={"epochs": 3},
+    )
+    yield ClassifierSpec(
+        "pnn",
+        "bench_series.networks.pnn:Pnn",
+        KINDS,
+        PnnSettings,
+        "The probabilistic numeric network: three layers on samples of a Gaussian process.",
+        budget="samples",
+        accepts=NetworkSettings.accepts,
+        sample=sampled,
+    )
+    yield ClassifierSpec(
+        "spnn",
+        "bench_series.networks.spnn:Spnn",
+        KINDS,
+        SpnnSettings,
+        "The semi-classical network: the PNN with momenta and symplectic layers, which optics can run.",
+        budget="samples",
+        workload="network",
+        accepts=NetworkSettings.accepts,
+        sample=sampled,
+    )
+    yield ClassifierSpec(
+        "interpolated_svm",
+        "bench_series.baselines.svm:InterpolatedSvm",
+        KINDS,
+        summary="Linear interpolation, then a tuned RBF support vector machine.",
+    )
+    yield ClassifierSpec(
+        "rocket",
+        "bench_series.baselines.rocket:InterpolatedRocket",
+        KINDS,
+        RocketSettings,
+        "Linear interpolation, then aeon's ROCKET and a ridge classifier.",
+        sample={"kernels": 50},
+    )
+
+
+@hookimpl
+def register_sections() -> Iterator[SectionSpec]:
+    yield SectionSpec("series_fractions", "bench_series.sections.fractions:section", KINDS)
+    yield SectionSpec("series_paper", "bench_series.sections.paper:section", KINDS)

@@ -1,0 +1,1 @@
+"""Standard classifiers on linearly interpolated series."""

@@ -1,0 +1,1 @@
+"""Where series come from: generated control charts and UCR files."""

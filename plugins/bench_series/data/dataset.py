@@ -1,0 +1,69 @@
+"""The dataset `series`."""
+
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_core import Data, InputError, Split, derive_seed, fetch_archive
+from bench_series.data.control_charts import control_charts
+from bench_series.data.sampling import resample, subsample
+from bench_series.series import Series
+from bench_series.settings import MAX_LENGTH, SeriesSettings
+from bench_series.ucr.reader import read_ucr
+
+
+def build(settings: SeriesSettings, seed: int) -> Data:
+    """The seed draws the masks: one for the training series and another for the test series."""
+    data = _generated(settings, seed) if settings.path is None and settings.name is None else _read(settings, seed)
+    series: Series = data.inputs
+    if settings.max_length is not None and series.length > settings.max_length:
+        series = resample(series, settings.max_length)
+    if series.length > MAX_LENGTH:
+        raise InputError(
+            f"{settings.path or settings.name}: the series have {series.length:,} points, and the limit is "
+            f"{MAX_LENGTH:,}.\nResample them with dataset.max_length={MAX_LENGTH} or less."
+        )
+    tested = np.isin(np.arange(len(series)), data.splits[0].test)
+    rng = np.random.default_rng(derive_seed(seed, "masks", float(settings.fraction)))
+    thinned = subsample(series, settings.fraction, tested.astype(np.int64), rng)
+    return replace(data, inputs=thinned, facts={"length": series.length})
+
+
+def _generated(settings: SeriesSettings, seed: int) -> Data:
+    charts, patterns = control_charts(2 * settings.per_class, np.random.default_rng(derive_seed(seed, "charts")))
+    return Data(
+        Series.from_rows(charts),
+        patterns,
+        [Split(np.arange(0, len(charts), 2), np.arange(1, len(charts), 2))],
+        name="generated control charts",
+        note="Generated from the formulas of Alcock and Manolopoulos. These are not the UCR set SyntheticControl.",
+    )
+
+
+def _read(settings: SeriesSettings, seed: int) -> Data:
+    path = _download(settings.url, settings.name or "") if settings.path is None else settings.path
+    found = read_ucr(path, settings.name, settings.time_origin)
+    note = f"Read from {' and '.join(file.name for file in found.files)}."
+    if len(found.files) == 2:
+        split = Split(np.arange(found.first_count), np.arange(found.first_count, len(found.series)))
+    else:
+        split = _halves(found.labels, np.random.default_rng(derive_seed(seed, "split")))
+        note += " It has no partner, so each class is split in half at random."
+    if len(set(found.labels[split.train])) < 2 or len(split.test) == 0:
+        raise InputError(f"{found.files[0]}: too few series. Training needs two classes, and testing one series.")
+    if settings.path is None:
+        note += " From the UCR Time Series Archive (Dau et al.) and its donors."
+    return Data(found.series, found.labels, [split], name=found.name, note=note)
+
+
+def _download(url: str, name: str) -> Path:
+    remedy = "Names are case-sensitive. Or download the set yourself, and pass its zip or folder as dataset.path="
+    return fetch_archive(url.replace("{name}", quote(name, safe="")), name, remedy)
+
+
+def _halves(labels: NDArray[np.str_], rng: np.random.Generator) -> Split:
+    members = [rng.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)]
+    return Split(*(np.sort(np.concatenate([each[half::2] for each in members])) for half in (0, 1)))

@@ -1,0 +1,1 @@
+"""BNN, PNN and SPNN (Bondesan and Welling 2021, supplement D)."""

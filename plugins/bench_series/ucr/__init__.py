@@ -1,0 +1,1 @@
+"""Readers for the spellings of the UCR time series archive."""
