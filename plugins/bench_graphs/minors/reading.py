@@ -102,12 +102,14 @@ def _name(cell: str) -> Hashable:
 
 
 def _split(texts: dict[int, str]) -> list[_Row]:
-    """Cells are parted by semicolons, commas or tabs if any line has one, and otherwise by spaces."""
+    """Cells are parted by semicolons or commas if any line has one, or else by tabs, or else by any blanks."""
     texts = {number: re.sub(r"\s+#\s.*", "", text) for number, text in texts.items()}
     if all(len(text) == len(texts) and not text.strip("01") for text in texts.values()):
         return [_Row(number, list(text)) for number, text in texts.items()]
     bare = {number: _ATTRIBUTES.sub("", text).strip() for number, text in texts.items()}
-    delimiter = next((mark for mark in ";,\t" if any(mark in text for text in bare.values())), " ")
+    delimiter = next((mark for mark in ";," if any(mark in text for text in bare.values())), "\t")
+    if delimiter == "\t" and any(" " in text and "\t" not in text for text in bare.values()):
+        delimiter, bare = " ", {number: " ".join(text.split()) for number, text in bare.items()}
     rows = []
     for number, text in bare.items():
         cells = [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])]

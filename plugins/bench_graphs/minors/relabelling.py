@@ -1,10 +1,14 @@
-"""LC equivalence up to isomorphism: invariants narrow down the vertex maps, and the labelled test confirms one."""
+"""LC equivalence up to isomorphism, which is the equivalence of additive codes (Danielsen and Parker 2006).
+
+The supports of the lightest stabiliser elements form a hypergraph that local complementation keeps. Colour refinement
+and backtracking go through its isomorphisms, and only the labelled test accepts one.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.hashing import combine
+from bench_graphs.hashing import mix
 from bench_graphs.minors.bit_rows import (
     EMPTY,
     ONE,
@@ -27,20 +31,28 @@ from bench_graphs.minors.interruption import Allowance, spend
 from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.supports import affordable_weight, next_element
 
-WORK_SHAPE = (3, MOST_VERTICES + 1, MOST_VERTICES)
-_COLOURS = _TARGET = MOST_VERTICES
-_FIRST_WEIGHT = 3
+Words = NDArray[np.uint64]
+Work = tuple[Words, Words, BitRows]
+"""For both graphs, the supports and the vertex colours at each depth; and room for the relabelled child."""
+
+_OURS, _CHILD = 0, 1
+_MOST_SUPPORTS = 2**12
 _MOST_SUBSETS = 2**23
 _SUBSETS_PER_STEP = 32
 _TRY_IDENTITY_FROM = 16
 
 
+def new_work() -> Work:
+    colours = np.empty((MOST_VERTICES + 1, 2, MOST_VERTICES), np.uint64)
+    return np.empty((2, _MOST_SUPPORTS), np.uint64), colours, np.empty(MOST_VERTICES, np.uint64)
+
+
 @compiled
 def find_relabelling(
-    rows: BitRows, child: BitRows, size: int, image: Numbers, work: NDArray[np.uint64], allowance: Allowance
+    rows: BitRows, child: BitRows, size: int, image: Numbers, work: Work, allowance: Allowance
 ) -> tuple[bool, VertexSet, VertexSet]:
     """As `find_local_clifford`, with `child`'s vertex v played by `image[v]`. Also false if the allowance runs out."""
-    ours, theirs, candidates = work[0], work[1], work[2]
+    supports, colours, target = work
     if size >= _TRY_IDENTITY_FROM:
         for vertex in range(size):
             image[vertex] = vertex
@@ -48,64 +60,47 @@ def find_relabelling(
         if found:
             return True, x_part, z_part
 
-    # Elements on up to half of the vertices fix every cut-rank, so heavier ones tell little more.
-    heaviest = min(_FIRST_WEIGHT, size)
-    while True:
-        digest, rank = _describe(rows, size, heaviest, ours, allowance)
-        if digest != _describe(child, size, heaviest, theirs, allowance)[0] or not spend(allowance, size):
+    our_basis, child_basis = scratch(), scratch()
+    listed = rank = np.int64(0)
+    for weight in range(1, size // 2 + 2):
+        ours = _list_supports(rows, size, weight, supports[_OURS], listed, our_basis, rank, allowance)
+        theirs = _list_supports(child, size, weight, supports[_CHILD], listed, child_basis, rank, allowance)
+        if ours != theirs or not spend(allowance, 1):
             return False, EMPTY, EMPTY
-        costly = heaviest >= affordable_weight(size, _MOST_SUBSETS)
-        if rank >= size - 1 or 2 * heaviest > size or (costly and 2 * rank >= size):
+        if ours[0] > _MOST_SUPPORTS:
             break
-        heaviest += 1
+        listed, rank = ours
+        if rank >= size - 1 or (2 * rank >= size and weight >= affordable_weight(size, _MOST_SUBSETS)):
+            break
+    for vertex in range(size):
+        colours[0, _OURS, vertex] = colours[0, _CHILD, vertex] = EMPTY
+    if not _refine(colours[0], size, supports, listed, allowance):
+        return False, EMPTY, EMPTY
 
-    # Equivalent components are exchangeable, so the first match for each is final.
-    x_part = z_part = taken = EMPTY
+    # Components are matched one by one. Equivalent ones are exchangeable, so the first match for each is final.
+    chosen, candidates, untried = scratch_integers(), scratch(), scratch()
+    x_part = z_part = placed = used = vertices = EMPTY
     unmatched = first(size)
-    while unmatched:
-        vertices = component(child, lowest(unmatched))
-        unmatched ^= vertices
-        for vertex in range(size):
-            candidates[0, vertex] = EMPTY
-            for other in range(size):
-                if theirs[_COLOURS, vertex] == ours[_COLOURS, other]:
-                    candidates[0, vertex] |= bit(other) & ~taken
-        x, z = _match_component(rows, child, size, vertices, image, work, allowance)
-        if not x | z:
-            return False, EMPTY, EMPTY
-        x_part, z_part, taken = x_part | x, z_part | z, taken | x | z
-    return True, x_part, z_part
-
-
-@compiled
-def _match_component(
-    rows: BitRows,
-    child: BitRows,
-    size: int,
-    vertices: VertexSet,
-    image: Numbers,
-    work: NDArray[np.uint64],
-    allowance: Allowance,
-) -> tuple[VertexSet, VertexSet]:
-    """Backtrack over the images of one of the child's components. Two empty sets mean that none will do."""
-    ours, theirs, candidates = work[0], work[1], work[2]
-    chosen, untried = scratch_integers(), scratch()
-    placed = used = EMPTY
     depth = 0
     descending = True
-    while spend(allowance, 1 + size // 4):
+    while unmatched and spend(allowance, 1):
+        if not vertices:
+            vertices = component(child, lowest(unmatched))
         if placed == vertices:
-            relabel(child, vertices, image, candidates[_TARGET])
-            found, x_part, z_part = find_local_clifford(rows, candidates[_TARGET], used)
+            relabel(child, vertices, image, target)
+            found, x, z = find_local_clifford(rows, target, used)
             if found:
-                return x_part, z_part
+                x_part, z_part, unmatched = x_part | x, z_part | z, unmatched ^ vertices
+                depth, placed, used, vertices = 0, EMPTY, EMPTY, EMPTY
+                continue
         elif descending:
-            chosen[depth] = _most_constrained(candidates[depth], vertices & ~placed)
-            untried[depth] = candidates[depth, chosen[depth]]
+            players = component(rows, lowest(used)) ^ used if used else first(size) & ~(x_part | z_part)
+            chosen[depth], candidates[depth] = _most_constrained(colours[depth], vertices ^ placed, players)
+            untried[depth] = candidates[depth]
         if placed == vertices or not untried[depth]:
-            depth -= 1
-            if depth < 0:
+            if depth == 0:
                 break
+            depth -= 1
             placed ^= bit(chosen[depth])
             used ^= bit(image[chosen[depth]])
             descending = False
@@ -113,95 +108,101 @@ def _match_component(
 
         vertex, player = chosen[depth], lowest(untried[depth])
         image[vertex] = player
-        # Where one twin fails, so do the rest.
-        untried[depth] &= ~(bit(player) | twins(rows, player))
-        forced = candidates[depth, vertex] == bit(player)
-        descending = forced or _ranks_agree(rows, child, image, placed | bit(vertex), used | bit(player))
+        alike = bit(player) | twins(rows, player)
+        untried[depth] &= ~alike  # Where one twin fails, so do the rest.
+        for side in range(2):
+            for other in range(size):
+                colours[depth + 1, side, other] = colours[depth, side, other]
+        descending = cut_rank(child, placed | bit(vertex)) == cut_rank(rows, used | bit(player))
+        if descending and candidates[depth] & ~alike:
+            colours[depth + 1, _OURS, player] = colours[depth + 1, _CHILD, vertex] = mix(np.uint64(depth))
+            descending = _refine(colours[depth + 1], size, supports, listed, allowance)
         if descending:
             placed |= bit(vertex)
             used |= bit(player)
             depth += 1
-            open_players = component(rows, player) & ~used
-            unplaced = vertices & ~placed
-            while unplaced:
-                other = lowest(unplaced)
-                remaining = rest = candidates[depth - 1, other] & open_players
-                while rest:
-                    if ours[player, lowest(rest)] != theirs[vertex, other]:
-                        remaining ^= bit(lowest(rest))
-                    rest &= rest - ONE
-                candidates[depth, other] = remaining
-                unplaced &= unplaced - ONE
-    return EMPTY, EMPTY
+    return not unmatched, x_part, z_part
 
 
 @compiled
-def _describe(
-    rows: BitRows, size: int, heaviest: int, links: NDArray[np.uint64], allowance: Allowance
-) -> tuple[np.uint64, int]:
-    """Hash the weights of the light elements on each pair of vertices, and colour the vertices by those links.
+def _list_supports(
+    rows: BitRows, size: int, weight: int, supports: Words, listed: int, basis: Words, rank: int, allowance: Allowance
+) -> tuple[int, int]:
+    """Add the elements of this weight that are no product of lighter ones, and extend the basis of their X parts.
 
-    Returns a hash of it all, and the rank of the light elements.
+    Returns the new number of supports, which may be more than there was room for, and the new rank.
     """
-    for vertex in range(size):
-        for other in range(size):
-            links[vertex, other] = EMPTY
-    basis, refined = scratch(), scratch()
-    rank = subsets = 0
-    x = z = EMPTY
-    while True:
-        x, z = next_element(rows, size, heaviest, x, z)
+    lighter = rank
+    subsets = 0
+    x, z = next_element(rows, size, weight, EMPTY, EMPTY)
+    while x:
+        if count(x | z) == weight:
+            new = x
+            for index in range(lighter):
+                new = min(new, new ^ basis[index])
+            if new and listed < _MOST_SUPPORTS:
+                supports[listed] = x | z
+            listed += new != EMPTY
+            for index in range(lighter, rank):
+                new = min(new, new ^ basis[index])
+            if new:
+                basis[rank] = new
+                rank += 1
         subsets += 1
-        if not x or (subsets % _SUBSETS_PER_STEP == 0 and not spend(allowance, 1)):
+        if subsets % _SUBSETS_PER_STEP == 0 and not spend(allowance, 1):
             break
-        if count(x | z) > heaviest:
-            continue
-        weight = combine(EMPTY, np.uint64(count(x | z)))
-        ones = x | z
-        while ones:
-            twos = x | z
-            while twos:
-                links[lowest(ones), lowest(twos)] += weight
-                twos &= twos - ONE
-            ones &= ones - ONE
-        new = x
-        for index in range(rank):
-            new = min(new, new ^ basis[index])
-        if new:
-            basis[rank] = new
-            rank += 1
-
-    for vertex in range(size):
-        links[_COLOURS, vertex] = links[vertex, vertex]
-    digest = EMPTY
-    for _ in range(1 + size // 7):
-        for vertex in range(size):
-            refined[vertex] = links[_COLOURS, vertex]
-            for other in range(size):
-                refined[vertex] += combine(links[vertex, other], links[_COLOURS, other])
-        for vertex in range(size):
-            links[_COLOURS, vertex] = refined[vertex]
-            digest += combine(EMPTY, refined[vertex])
-    return digest, rank
+        x, z = next_element(rows, size, weight, x, z)
+    return listed, rank
 
 
 @compiled
-def _most_constrained(candidates: BitRows, unplaced: VertexSet) -> int:
-    best = lowest(unplaced)
-    while unplaced:
-        if count(candidates[lowest(unplaced)]) < count(candidates[best]):
-            best = lowest(unplaced)
-        unplaced &= unplaced - ONE
-    return best
-
-
-@compiled
-def _ranks_agree(rows: BitRows, child: BitRows, image: Numbers, placed: VertexSet, used: VertexSet) -> bool:
-    """Compare the cut-ranks of the placed vertices, and of all but one of them, with those of their images."""
-    rest = placed
-    while rest and count(placed) > _FIRST_WEIGHT:
-        vertex = lowest(rest)
-        if cut_rank(child, placed ^ bit(vertex)) != cut_rank(rows, used ^ bit(image[vertex])):
+def _refine(colours: Words, size: int, supports: Words, listed: int, allowance: Allowance) -> bool:
+    """Recolour both graphs' vertices by their supports until no class splits, and say if the two still look alike."""
+    refined = scratch()
+    classes = 0
+    while spend(allowance, 1 + listed // 8):
+        difference = EMPTY
+        for side in range(2):
+            for vertex in range(size):
+                refined[vertex] = colours[side, vertex]
+            for index in range(listed):
+                total, rest = EMPTY, supports[side, index]
+                while rest:
+                    total += colours[side, lowest(rest)] | ONE
+                    rest &= rest - ONE
+                total, rest = mix(total), supports[side, index]
+                while rest:
+                    refined[lowest(rest)] += total
+                    rest &= rest - ONE
+            for vertex in range(size):
+                colour = colours[side, vertex] = mix(refined[vertex])
+                difference = difference + colour if side == _OURS else difference - colour
+        if difference:
             return False
-        rest &= rest - ONE
-    return cut_rank(child, placed) == cut_rank(rows, used)
+        before, classes = classes, 0
+        for vertex in range(size):
+            classes += _coloured(colours, colours[_OURS, vertex], first(vertex)) == EMPTY
+        if classes <= before or classes == size:
+            return True
+    return False
+
+
+@compiled
+def _coloured(colours: Words, colour: np.uint64, players: VertexSet) -> VertexSet:
+    found = EMPTY
+    while players:
+        found |= bit(lowest(players)) if colours[_OURS, lowest(players)] == colour else EMPTY
+        players &= players - ONE
+    return found
+
+
+@compiled
+def _most_constrained(colours: Words, unplaced: VertexSet, players: VertexSet) -> tuple[int, VertexSet]:
+    """The child vertex with the fewest players of its colour, and those players."""
+    best, fewest = lowest(unplaced), ~EMPTY
+    while unplaced and count(fewest) > 1:
+        candidates = _coloured(colours, colours[_CHILD, lowest(unplaced)], players)
+        if count(candidates) <= count(fewest):
+            best, fewest = lowest(unplaced), candidates
+        unplaced &= unplaced - ONE
+    return best, fewest

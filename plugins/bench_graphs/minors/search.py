@@ -29,7 +29,7 @@ from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, REJECT, choos
 from bench_graphs.minors.equivalence import find_local_clifford
 from bench_graphs.minors.interruption import Allowance, spend
 from bench_graphs.minors.memo import Memo, forget_all, is_full, new_memo, recall, remember
-from bench_graphs.minors.relabelling import WORK_SHAPE, find_relabelling
+from bench_graphs.minors.relabelling import Work, find_relabelling, new_work
 from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.supports import TALLY_SHAPE, Tally, check_kept, tally_child
 from bench_graphs.minors.witness import Trail, write_witness
@@ -41,13 +41,13 @@ _LEVELS = 2 * MOST_VERTICES + 1
 _RESTART_NODES = 256
 _MEMO_FROM_SPARE = 2
 
-Workspace = tuple[BitRows, Tally, NDArray[np.uint64], Memo]
+Workspace = tuple[BitRows, Tally, Work, Memo]
 
 
 def new_workspace(memo_words: int) -> Workspace:
     """All the memory that one thread's search uses."""
     graphs = np.empty((_LEVELS, MOST_VERTICES), np.uint64)
-    return graphs, np.empty(TALLY_SHAPE, np.int64), np.empty(WORK_SHAPE, np.uint64), new_memo(memo_words)
+    return graphs, np.empty(TALLY_SHAPE, np.int64), new_work(), new_memo(memo_words)
 
 
 # Nothing below allocates, so numba's runtime is off: it would count references to every row that is passed on.

@@ -24,7 +24,7 @@ from bench_graphs.minors.bit_rows import (
 )
 
 Tally = NDArray[np.int64]
-"""For each bucket of supports, the child's elements and those met in the current check. The last two rows are a header."""
+"""For each bucket of supports, the child's elements and those met in the current check; then two rows of header."""
 
 _BUCKETS = 4093
 TALLY_SHAPE = (_BUCKETS + 2, 2)

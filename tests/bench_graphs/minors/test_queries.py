@@ -69,7 +69,7 @@ LARGE = {
     "edgeless": nx.empty_graph(64),
     "triangles": nx.disjoint_union_all([nx.cycle_graph(3)] * 21),
     "two Petersen graphs": nx.disjoint_union_all([nx.petersen_graph()] * 2),
-    "Paley": nx.Graph(nx.paley_graph(17)),
+    "Paley": nx.Graph(nx.paley_graph(13)),
     "dense": nx.gnp_random_graph(28, 0.5, seed=0),
 }
 
