@@ -59,7 +59,9 @@ class Catalogue(dict[str, T], Generic[T]):
 class Registry:
     """Everything that some plugins register. A plugin that fails to import is kept in `broken`, with the cause."""
 
-    def __init__(self, origins: Iterable[Origin], config_folders: Iterable[Path] = ()) -> None:
+    def __init__(self, origins: Iterable[Origin], config_folders: Iterable[Path] | None = None) -> None:
+        """Without `config_folders`, no suite is collected: a cell needs none, and a cluster worker gets none."""
+        self._wants_suites = config_folders is not None
         self.origins = list(dict.fromkeys(origins))
         self.broken: dict[str, str] = {}
         self.datasets = Catalogue[DatasetSpec]("dataset", self.broken)
@@ -68,7 +70,7 @@ class Registry:
         self.commands = Catalogue[CommandSpec]("command", self.broken)
         self.sections = Catalogue[SectionSpec]("report section", self.broken)
         self.suites = Catalogue[Path]("suite", self.broken)
-        for folder in config_folders:
+        for folder in config_folders or ():
             self._add_suites(folder, Origin(str(folder), ""))
         for origin in self.origins:
             try:
@@ -106,7 +108,7 @@ class Registry:
         try:
             for spec in specs:
                 self._catalogue(spec).add(spec.name, spec, origin)
-            for folder in folders:
+            for folder in folders if self._wants_suites else ():
                 self._add_suites(folder, origin)
         except InputError as error:
             raise _ConflictError(str(error)) from None
