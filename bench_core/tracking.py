@@ -60,10 +60,10 @@ def _samples(study: Study) -> Iterator[_Sample]:
             yield *place, "failure", "{status}: {message}".format(**rows[failed].iloc[0])
             continue
         final = rows.groupby("cell").tail(1)
-        yield *place, "error", 1 - float(final["accuracy"].mean())
+        yield *place, "error", round(1 - float(final["accuracy"].mean()), 9)
         for metric in ("decision_seconds", "fit_seconds", "peak_memory_bytes", "device_seconds"):
             yield *place, metric, float(final[metric].mean())
     for row in time_to_target(study).to_dict("records"):
         yield row["variant"], float(row["size"]), f"seconds_to_{row['target']:g}", float(row["seconds"])
     for row in scaling_table(study).to_dict("records"):
-        yield row["variant"], None, "scaling_exponent", float(row["exponent"])
+        yield row["variant"], None, "scaling_exponent", round(float(row["exponent"]), 3)

@@ -10,14 +10,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import yaml
+from hydra import compose, initialize_config_dir
+from omegaconf import OmegaConf
 
 PROTOCOL = 1
 """Raise this when the meaning of a figure changes; asv then keeps the old figures and the new apart."""
 REPEATS = 3
 TARGETS = [0.6, 0.8, 0.97]
 
-_SUITES = Path(__file__).resolve().parents[1] / "conf" / "suite"
+_CONF = Path(__file__).resolve().parents[1] / "conf"
 
 
 class _Study:
@@ -25,7 +26,8 @@ class _Study:
 
     def __init__(self, suite: str, size: str, **smaller: Any) -> None:
         """`smaller` replaces dataset settings, so that a commit takes minutes."""
-        config = yaml.safe_load((_SUITES / f"{suite}.yaml").read_bytes())
+        with initialize_config_dir(str(_CONF), version_base="1.3"):
+            config: Any = OmegaConf.to_container(compose(f"suite/{suite}"))
         dataset = config["dataset"] | smaller
         self._suite = suite
         self._overrides = ["seeds=1", f"target_accuracy={TARGETS}"]
