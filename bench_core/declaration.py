@@ -28,7 +28,7 @@ def classifier(name: str, kinds: str | tuple[str, ...], **options: Any) -> Calla
 
     def register(maker: Any) -> Any:
         if inspect.isclass(maker) and inspect.get_annotations(maker) and "__init__" not in vars(maker):
-            maker = dataclass(maker, eq=False, repr=False)  # type: ignore[call-overload]
+            maker = dataclass(maker, eq=False, repr=False)
         taken = (kinds,) if isinstance(kinds, str) else tuple(kinds)
         return declare(maker, ClassifierSpec(name=name, kinds=taken, **(_described(maker) | options)))
 

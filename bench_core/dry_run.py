@@ -32,7 +32,8 @@ def reasons(store: Store, cells: list[Cell], rerun: bool) -> Iterator[str]:
             yield failures[cell.key] or ("rerun=true" if rerun else CACHED)
         else:
             changes = [_changes(each, cell.key_parts) for each in earlier[repr([cell.place, cell.method.variant])]]
-            yield "; ".join(min(changes, key=len)) if changes else "it is new"
+            nearest = min(changes, key=len, default=["it is new"])
+            yield "; ".join(nearest)
 
 
 def _changes(before: dict[str, Any], now: dict[str, Any]) -> list[str]:

@@ -46,8 +46,9 @@ def validate(schema: type, values: Mapping[str, Any], place: str) -> Any:
 
 def plain(settings: Any) -> dict[str, Any]:
     """Settings as JSON values, which `validate` takes back."""
-    values = _adapter(type(settings)).dump_python([settings], mode="json", warnings=False)[0]
-    return {name: values[name] for name in names(type(settings))}
+    schema: type = type(settings)
+    values = _adapter(schema).dump_python([settings], mode="json", warnings=False)[0]
+    return {name: values[name] for name in names(schema)}
 
 
 def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[dict[str, Any], Any]]:

@@ -95,7 +95,7 @@ class _Study:
         if not file.exists():
             import bench_core
 
-            track = getattr(bench_core, "track", lambda *_, **__: [])
+            track: Any = getattr(bench_core, "track", lambda *_, **__: [])
             file.write_text(json.dumps(track(self._suite, classifier, self._overrides, repeats=REPEATS)))
         found = {
             item["metric"]: item["samples"]
