@@ -52,6 +52,8 @@ def test_graph6_strings_are_read(graph):
         '"Source";"Target";"Weight"\n0;1;1\n0;2;1\n1;2;1.0\n;;\n2;3;1\n3;4;1;\n',
         "node1, node2\n0, 1\n0, 2\n1, 2\n2, 3\n3, 4\n",
         "0 1\n0\t2\n1 \t2\n2 3\n3 4\n",
+        "Target,,Id,Source,Type\n1,,a,0,Undirected\n2,,b,0,\n2,,c,1,\n3,,d,2,\n4,,e,3,\n",
+        "sep=;\nA kite;\n;source;target\n0;0;1\n1;0;2\n2;1;2\n3;2;3\n4;3;4\n",
         "01100\n10100\n11010\n00101\n00010\n",
     ],
 )
@@ -60,10 +62,15 @@ def test_files_as_people_type_them_give_the_same_graph(tmp_path, text):
 
 
 def test_names_and_lone_vertices_are_kept(tmp_path):
-    graph = read(tmp_path, "Alice,007\n007,7\n7,New York\nEve\n")
+    graph = read(tmp_path, "Alice,007\n007,7\n7,New York\nEve,\n")
     assert shape(graph) == shape(nx.Graph({"007": ["Alice", 7], 7: ["New York"], "Eve": []}))
     named = nx.relabel_nodes(KITE, dict(enumerate("edcba")))
     assert shape(read(tmp_path, pd.DataFrame(nx.to_pandas_adjacency(named)).to_csv())) == shape(named)
+
+
+@pytest.mark.parametrize("text", ["node1 node2\nnode3 node4\n", "source target\ntarget relay\n"])
+def test_vertices_named_like_headings_are_still_vertices(tmp_path, text):
+    assert shape(read(tmp_path, text)) == shape(nx.parse_edgelist(text.splitlines()))
 
 
 @pytest.mark.parametrize(
@@ -75,6 +82,11 @@ def test_names_and_lone_vertices_are_kept(tmp_path):
         ("0 1 {'weight': 3}\n", "line 1: '3' reads as a weight"),
         ("0 2 1\n1 2\n", "line 2 has two entries"),
         ("My graph\n0 1\n1 2\n", "line 1: 'My graph' does not look like an edge"),
+        ("A title\na,b\nb,c\n", "line 1 has no ','"),
+        ("source,target\n", "holds no graph"),
+        ("source,target,weight\na,b,2\n", "line 2: '2' reads as a weight"),
+        ("Source,Target,Type\na,b,Directed\n", "line 2: the edge is directed"),
+        pytest.param("0 1\n" * 10_000, "too many", id="long"),
         ("0-1\n1-2\n", "line 1: '0-1' does not look like an edge"),
         ("0,1\n,2\n", "line 2: an edge is two vertices"),
         ("0 1 0 0\n1 0 1 0\n0 0 0 1\n0 0 1 0\n", "line 2: the matrix is not symmetric"),
