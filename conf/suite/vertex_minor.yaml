@@ -18,6 +18,17 @@ classifiers:
   - lc_invariant
   - exact
 classifier:
+  # "literal" is a method as the paper states it. The default spectral, spectral_lc and adjacency_mlp are literal too.
+  graphlet:
+    variants: {default: {}, literal: {pair: similarity}}
+  shortest_path:
+    variants: {default: {}, literal: {pair: similarity, base_kernel: linear}}
+  wl:
+    variants: {default: {}, literal: {pair: similarity, normalise: false}}
+  spectral:
+    variants: {default: {}, rbf: {kernel: rbf}}
+  spectral_lc:
+    variants: {default: {}, library: {engine: library, budgets: [1, 3]}}
   gbs:
     variants:
       literal: {}

@@ -1,0 +1,18 @@
+# @package _global_
+description: >-
+  What squeezing and loss cost a Gaussian boson sampler on the vertex-minor problem: accuracy, shots needed and
+  modelled time, as in Figures 3 and 7 of Sureka and Guha (arXiv:2402.03524).
+dataset: {source: random, nodes: [8, 10, 12]}
+classifiers: [gbs, gbs_orbit, spectral_lc, edge_count]
+classifier:
+  gbs:
+    variants:
+      literal: {budgets: [1, 101, 5001]}
+      fair: {skip_empty: true, sort_patterns: true, pool_shots: 1000, budgets: [1001, 5001, 21001]}
+runtimes: [photonic_gbs]
+runtime:
+  photonic_gbs:
+    squeezing_db: [3, 5, 10]
+    coupling_efficiency: [1.0, 0.8, 0.4]  # with the detectors, a loss of 0.2, 1.2 and 4.2 dB
+control: edge_count
+seeds: 1

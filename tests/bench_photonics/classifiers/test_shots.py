@@ -1,0 +1,62 @@
+import tracemalloc
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from bench_graphs import GraphPairs, Graphs
+from bench_photonics.classifiers.orbits import OrbitSvm
+from bench_photonics.classifiers.patterns import PatternVote
+from bench_photonics.settings import OrbitSettings, ShotSettings, VoteSettings
+from tests.bench_photonics.classifiers.batches import all_shots, stars_and_matchings
+from tests.bench_photonics.gbs_laws import largest_z, mean_photons
+
+MIXED = [nx.petersen_graph(), nx.star_graph(4), nx.empty_graph(0), nx.cycle_graph(10), nx.path_graph(5)]
+
+
+def test_every_graph_of_a_mixed_batch_gets_its_own_law_and_loss():
+    settings = ShotSettings(squeezing_db=8, coupling_efficiency=0.9, detector_efficiency=0.8, chip_loss_db_per_cm=300)
+    for graph, (shots,) in zip(MIXED, all_shots(Graphs.from_networkx(MIXED), 40_000, settings, 0), strict=True):
+        assert shots.shape == (40_000, len(graph))
+        if len(graph):
+            kept = 0.9 * 0.8 * 10 ** (-0.03 * len(graph))
+            assert largest_z(shots, kept * mean_photons(nx.to_numpy_array(graph), 8)) < 4.5
+
+
+@pytest.mark.parametrize("shots", [50, 30_000])
+def test_shots_do_not_depend_on_the_rest_of_the_batch(shots):
+    batch = Graphs.from_networkx(MIXED)
+    for index, (together,) in enumerate(all_shots(batch, shots, ShotSettings(), 0)):
+        assert np.array_equal(together, all_shots(batch[index], shots, ShotSettings(), 0)[0][0])
+
+
+def test_the_same_graph_on_both_sides_is_sampled_independently():
+    batch = Graphs.from_networkx(MIXED[:1])
+    ((parent, child),) = all_shots(GraphPairs(batch, batch), 10_000, ShotSettings(), 0)
+    assert abs(np.corrcoef(parent.sum(axis=1), child.sum(axis=1))[0, 1]) < 0.04
+
+
+def test_threshold_detectors_clip_the_same_shots():
+    batch = Graphs.from_networkx(MIXED[:1])
+    counts, clicks = (all_shots(batch, 1000, ShotSettings(detection=each), 0)[0][0] for each in ("number", "threshold"))
+    assert counts.max() > 1 and np.array_equal(clicks, counts > 0)
+
+
+@pytest.mark.parametrize("model", [PatternVote(VoteSettings(), 0), OrbitSvm(OrbitSettings(budgets=(10,)), 0)])
+def test_memory_does_not_grow_with_the_shots(model):
+    pairs, labels = stars_and_matchings(10)
+    model.fit(pairs, labels).predict(pairs, 1)
+    tracemalloc.start()
+    try:
+        model.predict(pairs[:1], 2_000_000)
+        assert tracemalloc.get_traced_memory()[1] < 8e6
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.slow
+def test_thewalrus_gives_a_classifier_the_same_light():
+    star = nx.star_graph(3)
+    settings = ShotSettings(sampler="thewalrus")
+    ((shots,),) = all_shots(Graphs.from_networkx([star]), 2000, settings, 0)
+    assert largest_z(shots, settings.transmissivity(4) * mean_photons(nx.to_numpy_array(star), 5)) < 4

@@ -1,0 +1,39 @@
+import math
+
+import pytest
+
+from bench_core import InputError
+from bench_photonics.classifiers.patterns import PatternVote
+from bench_photonics.classifiers.workload import probe_takagi
+from bench_photonics.runtime import device_seconds
+from bench_photonics.settings import DeviceSettings, ShotSettings, VoteSettings, accepts_graphs
+from tests.bench_photonics.classifiers.batches import stars_and_matchings
+
+
+def test_device_time_is_equation_45():
+    workload = {"shots": 1001, "modes": 12, "takagi_seconds": 2e-5, "svm_seconds": 3e-7}
+    transit = 1.44 * 12 * 1e-13 / 3
+    assert device_seconds(DeviceSettings(), workload) == pytest.approx(2e-5 + 1e-4 + transit + 3e-7, rel=1e-12, abs=0)
+    faster = DeviceSettings(repetition_hz=1e9, reprogramming_seconds=1e-3)
+    assert device_seconds(faster, workload) == pytest.approx(2e-5 + 1e-3 + 1e-6 + transit + 3e-7, rel=1e-12, abs=0)
+
+
+def test_the_default_loss_is_the_papers():
+    assert -10 * math.log10(DeviceSettings().transmissivity(12)) == pytest.approx(1.2, abs=0.01)
+
+
+def test_the_device_pays_for_every_shot_and_the_larger_graph():
+    pairs, labels = stars_and_matchings(10)
+    model = PatternVote(VoteSettings(skip_empty=True), 0).fit(pairs, labels)
+    workload = model.workload(pairs, 10**8) | probe_takagi(None, model, pairs, labels, [10**8])[0]
+    assert (workload["shots"], workload["modes"]) == (10**8, 8)
+    assert device_seconds(DeviceSettings(), workload) > (10**8 - 1) / 1e7
+
+
+def test_limits_are_checked_before_any_work():
+    with pytest.raises(InputError, match="100,000,000"):
+        ShotSettings(budgets=(1, 10**9))
+    with pytest.raises(InputError, match="20,000"):
+        accepts_graphs(ShotSettings(), {"max_vertices": 20_001})
+    with pytest.raises(InputError, match="thewalrus"):
+        accepts_graphs(ShotSettings(sampler="thewalrus"), {"max_vertices": 65})
