@@ -44,7 +44,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
     )
     yield invariant(
         "wl",
-        "bench_graphs.classifiers.kernels:wl",
+        "bench_graphs.classifiers.kernels:WeisfeilerLehman",
         settings=settings.WlSettings,
         summary="Weisfeiler-Lehman subtree counts, with an SVM.",
         accepts=settings.accept_features,

@@ -11,6 +11,8 @@ from bench_core import InputError
 MOST_PATH_VERTICES = 50_000
 MOST_SPECTRAL_VERTICES = 10_000
 MOST_LC_VERTICES = 64
+WL_ITERATIONS = 3
+WL_ITERATION_GRID = (1, 2, 3, 4, 5)
 
 Positive = Annotated[int, Interval(ge=1, le=1_000_000)]
 
@@ -28,7 +30,8 @@ class FeatureSettings:
 
 @dataclass(frozen=True)
 class WlSettings(FeatureSettings):
-    iterations: Annotated[int, Interval(ge=0, le=50)] = 3
+    iterations: Annotated[int, Interval(ge=0, le=50)] | None = None
+    """By default the SVM's cross-validation chooses from 1 to 5, and another estimator gets 3."""
     normalise: bool = True
 
 

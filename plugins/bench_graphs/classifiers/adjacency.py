@@ -59,7 +59,7 @@ class _ImageNetwork:
         return {"best_epoch": self.epochs, "side": self.side}
 
     def _images(self, inputs: Graphs | GraphPairs) -> Tensor:
-        """(inputs, channels, side, side), a channel for each graph of an input, with the channels innermost in memory."""
+        """(inputs, channels, side, side), a channel for each graph of an input. Channels are innermost in memory."""
         pixels = np.stack([ordered_images(side, self.side) for side in sides(inputs)], axis=-1)
         return torch.from_numpy(pixels).permute(0, 3, 1, 2)
 
@@ -89,6 +89,7 @@ class AdjacencyMlp(_ImageNetwork):
         descent = Descent(autoencoder, PRETRAINING_RATE, adam=True)
         for _ in range(self.settings.pretraining_epochs):
             descent.run_epoch(loss, np.arange(len(pixels)), self.settings.batch, rng)
+        _restore_unit_scale(encoder, pixels)
         return encoder + new_layers([(classes, HIDDEN[-1])], rng)
 
     def _logits(self, images: Tensor) -> Tensor:
@@ -110,6 +111,18 @@ class AdjacencyCnn(_ImageNetwork):
             weight, bias = self.parameters[2 * layer : 2 * layer + 2]
             images = functional.max_pool2d(functional.conv2d(images, weight, bias, padding=1), 2, ceil_mode=True).relu()
         return _perceptron(_flatten(images), self.parameters[2 * len(FILTERS) :])
+
+
+@torch.no_grad()
+def _restore_unit_scale(parameters: list[Tensor], values: Tensor) -> None:
+    """Pre-training inflates the activations, and steps of 0.1 then kill every unit. ReLU ignores scale."""
+    factor = 1.0
+    for weight, bias in zip(parameters[::2], parameters[1::2], strict=True):
+        values = functional.linear(values, weight, bias.div_(factor)).relu()
+        spread = float(values.square().mean().sqrt()) or 1.0
+        for each in (weight, bias, values):
+            each.div_(spread)
+        factor *= spread
 
 
 def _flatten(images: Tensor) -> Tensor:

@@ -29,7 +29,7 @@ class FeatureClassifier:
         self, describe: Callable[[Graphs], Description], settings: FeatureSettings, seed: int, dense_keys: int = 0
     ) -> None:
         self.describe, self.pair, self.dense_keys = describe, settings.pair, dense_keys
-        self.learner = (
+        self.learner: Any = (
             ConfiguredEstimator(settings.estimator, seed) if settings.estimator else Svm(settings.kernel, seed)
         )
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bench_core import InputError, unknown
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.learners.svm import Svm
-from bench_graphs.settings import GrakelSettings, WlSettings
+from bench_graphs.settings import WL_ITERATIONS, GrakelSettings
 
 KERNELS = {
     name: kernel for name, kernel in vars(grakel.kernels).items() if inspect.isclass(kernel) and kernel != Kernel
@@ -36,9 +36,7 @@ class GrakelClassifier:
         total = np.zeros((len(inputs), len(inputs)))
         for kernel, side in zip(self.kernels, sides(inputs), strict=True):
             gram = self._finite(kernel.fit_transform(self._convert(side, kernel)))
-            own = self._self_similarities(gram.diagonal())
-            # Without normalisation, one factor for all keeps the SVM's grid of C meaningful.
-            self.scales.append(_inverse_roots(own if self.settings.normalise else own.mean(keepdims=True)))
+            self.scales.append(self._scale(gram.diagonal()))
             total += gram * self.scales[-1] * self.scales[-1][:, None]
         self.svm.fit(total, labels, groups)
         return self
@@ -48,8 +46,8 @@ class GrakelClassifier:
         for fitted, scale, side in zip(self.kernels, self.scales, sides(inputs), strict=True):
             kernel = _disposable(fitted)
             gram = self._finite(kernel.transform(self._convert(side, kernel)))
-            own = _inverse_roots(self._self_similarities(kernel.diagonal()[1])) if self.settings.normalise else scale
-            total = total + gram * scale * own.reshape(-1, 1)
+            own = self._scale(kernel.diagonal()[1]) if self.settings.normalise else np.ones(1)
+            total = total + gram * scale * own[:, None]
         return self.svm.predict(total)
 
     def details(self) -> dict[str, Any]:
@@ -63,13 +61,14 @@ class GrakelClassifier:
             raise InputError(f"GraKeL's {self.settings.kernel} returned NaN or infinity; try other options.")
         return np.asarray(values, dtype=np.float64)
 
-    def _self_similarities(self, values: Any) -> NDArray[np.float64]:
-        if (lowest := self._finite(values).min()) < 0:
+    def _scale(self, self_similarities: Any) -> NDArray[np.float64]:
+        values = np.atleast_1d(self._finite(self_similarities))
+        if (lowest := values.min()) < 0:
             raise InputError(
                 f"GraKeL's {self.settings.kernel} gave a graph the negative self-similarity {lowest:.3g}, so it is no "
                 "kernel on this data; try other options."
             )
-        return np.atleast_1d(values).astype(np.float64)
+        return 1 / np.sqrt(np.where(values > 0, values, np.inf)) if self.settings.normalise else np.ones(1)
 
 
 def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
@@ -82,7 +81,7 @@ def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
         raise unknown(f"option of {spelled}", option, accepted)
     defaults = {"random_state": seed} if "random_state" in accepted else {}
     if spelled == "WeisfeilerLehman":
-        defaults["n_iter"] = WlSettings.iterations
+        defaults["n_iter"] = WL_ITERATIONS
     return KERNELS[spelled](**(defaults | settings.options), normalize=False)
 
 
@@ -97,10 +96,6 @@ def to_grakel(graphs: Graphs, edge_labels: bool = False) -> list[list[Any]]:
         if edge_labels:
             converted[-1].append({(tail, head): 0 for tail, heads in edges.items() for head in heads})
     return converted
-
-
-def _inverse_roots(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 1 / np.sqrt(np.where(values > 0, values, np.inf))
 
 
 def _disposable(part: Any) -> Any:

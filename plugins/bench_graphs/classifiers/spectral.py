@@ -6,8 +6,9 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.svm import LinearSVC
 
-from bench_core import MajorityVote, compiled, derive_seed
+from bench_core import InputError, MajorityVote, compiled, derive_seed
 from bench_graphs.classifiers.features import FeatureClassifier
 from bench_graphs.containers import GraphPairs
 from bench_graphs.features.spectra import laplacian_spectra, spectra_of_bit_rows
@@ -40,11 +41,13 @@ class SpectralLc(MajorityVote):
         owners, trials = np.divmod(np.arange(len(pairs) * images), images)
         features = self._features(*self._encode(pairs, self.fit_seed), owners, trials)
         self.svm.fit(features, labels[owners], owners if groups is None else groups[owners])
+        if self.settings.engine == "library":
+            self.library_svm = _as_library_svm(self.svm)
         return self
 
     def count_votes(self, pairs: GraphPairs, budget: int) -> NDArray[np.integer]:
         votes = np.zeros((len(pairs), self.classes), dtype=np.int64)
-        if self.settings.engine == "library" and len(self.svm.classes) > 1:
+        if self.settings.engine == "library":
             return self._vote_with_libraries(pairs, budget, votes)
         encoded = self._encode(pairs, self.predict_seed)
         for start in range(0, len(pairs) * budget, IMAGES_AT_ONCE):
@@ -76,8 +79,16 @@ class SpectralLc(MajorityVote):
             for subset in _subsets(np.full(budget, stream), np.arange(budget)).tolist():
                 image = _library_image(parent, subset)
                 features = np.concatenate([_library_spectrum(image, self.widths[0]), child_spectrum])
-                own_votes[self.svm.classes[self.svm.model.predict(self.svm.scaled(features[None]))[0]]] += 1
+                own_votes[self.library_svm.predict(features[None])[0]] += 1
         return votes
+
+
+def _as_library_svm(svm: Svm) -> LinearSVC:
+    if len(svm.classes) > 2:
+        raise InputError(f"engine=library takes two classes, and the data has {len(svm.classes)}.")
+    model = LinearSVC()
+    model.classes_, model.coef_, model.intercept_ = svm.classes, svm.weights.T, svm.bias
+    return model
 
 
 def _library_image(graph: nx.Graph, subset: int) -> nx.Graph:

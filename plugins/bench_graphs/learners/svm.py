@@ -1,5 +1,6 @@
 """The support vector machine that all classifiers share. scikit-learn fits it; a decision is a matrix product."""
 
+from functools import partial
 from itertools import combinations
 from typing import Any, Literal
 from warnings import catch_warnings
@@ -15,10 +16,13 @@ from bench_graphs.learners.folds import validation_splits
 from bench_graphs.learners.products import Features, InnerProducts, squared_norms
 
 C_GRID = (0.01, 0.1, 1.0, 5.0, 10.0, 100.0, 1000.0)
-GAMMA_GRID = (0.1, 0.5, 2.5)
+GAMMA_GRID = (0.1, 0.5, 2.5, 12.5)
 """In units of one over the training vectors' total variance."""
 MOST_TUNING_ROWS = 2000
-"""A kernel's settings are tuned on a sample of this size. The final fit uses every row."""
+"""libsvm's settings are tuned on a sample of this size. The final fit uses every row."""
+MOST_GRAM_ROWS = 6000
+MOST_PRIMAL_FEATURES = 64
+"""On more columns, which tend to be correlated, liblinear is far slower than libsvm on the Gram matrix."""
 ROWS_AT_ONCE = 256
 STEPS_PER_ROW = 200
 """Bounds libsvm during tuning, where a huge C on classes that overlap can run for minutes."""
@@ -27,10 +31,12 @@ STEPS_PER_ROW = 200
 class Svm:
     """A C-SVM whose C, and RBF width, are chosen by cross-validation that keeps groups together.
 
-    `linear` has the squared hinge loss (liblinear). After `fit`, its scores are `features @ weights + bias` on the
-    features as given: one column, positive for the higher class, or a column for each of three or more classes.
-    `rbf` and `precomputed` have the hinge loss (libsvm); `precomputed` takes kernel values against the training set.
-    With `standardise`, dense features are scaled to unit variance first.
+    `precomputed` takes kernel values against the training set. With `standardise`, dense features are scaled to unit
+    variance first; other linear and precomputed kernels are scaled as a whole, so that one grid of C suits all.
+
+    libsvm (hinge loss) fits it, with a score for each two classes, positive for the higher. The exception is a linear
+    kernel on few dense features or many rows: liblinear (squared hinge) gives a score for each of three or more
+    classes. Either way, a linear kernel's scores are `features @ weights + bias`, on the features as given.
     """
 
     def __init__(
@@ -39,52 +45,61 @@ class Svm:
         self.kernel, self.seed, self.standardise = kernel, seed, standardise
 
     def fit(self, features: Features, labels: NDArray[np.integer], groups: NDArray | None = None) -> "Svm":
+        """`validation_hits` becomes the number of right answers that the chosen settings gave in cross-validation."""
         self.classes, labels = np.unique(labels, return_inverse=True)
-        features = sparse.csr_array(features) if sparse.issparse(features) else np.asarray(features)
-        features = features.astype(np.float64)
+        is_sparse = sparse.issparse(features)
+        features = (sparse.csr_array if is_sparse else np.asarray)(features, dtype=np.float64)
+        is_wide = is_sparse or features.shape[1] > MOST_PRIMAL_FEATURES
+        self.in_duels = self.kernel != "linear" or (is_wide and len(labels) <= MOST_GRAM_ROWS)
         self.tuned: dict[str, float] = {}
-        self.weights, self.bias = np.zeros((features.shape[1], 1)), np.zeros(1)
+        self.weights, self.bias, self.validation_hits = np.zeros((features.shape[1], 1)), np.zeros(1), 0
         if len(self.classes) == 1:
             return self
-        if not np.isfinite(features.data if sparse.issparse(features) else features).all():
+        if not np.isfinite(features.data if is_sparse else features).all():
             raise ValueError("the features hold NaN or infinity")
         self.mean = self.scale = None
-        if self.standardise and self.kernel != "precomputed" and not sparse.issparse(features):
+        if self.standardise and self.kernel != "precomputed" and not is_sparse:
             self.mean, spread = features.mean(axis=0), features.std(axis=0)
             # A column that varies by rounding error alone must not be magnified.
             self.scale = np.where(spread > 1e-9 * np.maximum(1, np.abs(self.mean)), spread, np.inf)
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            fit = self._fit_linear if self.kernel == "linear" else self._fit_kernel
-            fit(self.scaled(features), labels, groups)
+            (self._fit_libsvm if self.in_duels else self._fit_liblinear)(self._scaled(features), labels, groups)
+        if self.kernel == "linear" and self.scale is not None:
+            self.weights = self.weights / self.scale[:, None]
+            self.bias = self.bias - self.mean @ self.weights
         return self
 
     def decision_function(self, features: Features) -> NDArray[np.float64]:
-        """Scores of shape (examples, columns). Kernels have a column for each two classes, positive for the higher."""
+        """Scores of shape (examples, columns)."""
         if self.kernel == "linear" or len(self.classes) == 1:
             return features @ self.weights + self.bias
         if self.kernel == "precomputed":
             return features[:, self.support] @ self.duals + self.bias
-        features = self.scaled(features.tocsr() if sparse.issparse(features) else features)
+        features = self._scaled(features.tocsr() if sparse.issparse(features) else features)
         scores = np.empty((features.shape[0], len(self.bias)))
         for start in range(0, len(scores), ROWS_AT_ONCE):
-            rows = slice(start, start + ROWS_AT_ONCE)
-            exponents = _squared_distances(features[rows], self.products, self.vector_norms)
+            rows = features[start : start + ROWS_AT_ONCE] if len(scores) > ROWS_AT_ONCE else features
+            exponents = _squared_distances(rows, self.products, self.vector_norms)
             exponents *= -self.tuned["gamma"]
-            scores[rows] = np.exp(exponents, out=exponents) @ self.duals + self.bias
+            scores[start : start + ROWS_AT_ONCE] = np.exp(exponents, out=exponents) @ self.duals + self.bias
         return scores
 
     def predict(self, features: Features) -> NDArray[np.integer]:
         scores = self.decision_function(features)
-        return self.classes[_best(scores) if self.kernel == "linear" else _voted(scores, len(self.classes))]
+        return self.classes[_voted(scores, len(self.classes)) if self.in_duels else _best(scores)]
 
     def details(self) -> dict[str, Any]:
         return {"kernel": self.kernel, **self.tuned}
 
-    def scaled(self, features: Features) -> Features:
-        """The features as scikit-learn saw them. `model` is its fitted estimator, if the kernel is linear."""
+    def _scaled(self, features: Features) -> Features:
         return features if self.scale is None else (features - self.mean) / self.scale
 
-    def _fit_linear(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
+    def _choose_c(self, hits: NDArray) -> float:
+        self.validation_hits = int(hits.max())
+        self.tuned["C"] = C_GRID[hits.argmax()] if hits.any() else 1.0
+        return self.tuned["C"]
+
+    def _fit_liblinear(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
         # The grid of C suits sparse rows of about unit length.
         length = (np.sqrt(squared_norms(features).mean()) or 1.0) if sparse.issparse(features) else 1.0
         features = features / length
@@ -92,37 +107,52 @@ class Svm:
         for train, test in validation_splits(labels, groups, self.seed):
             known, held = features[train], features[test]
             for column, c in enumerate(C_GRID):
-                model = _liblinear(c, known, labels[train])
+                with catch_warnings(action="ignore", category=ConvergenceWarning):
+                    model = _liblinear(c, known, labels[train])
                 hits[column] += np.sum(model.classes_[_best(held @ model.coef_.T + model.intercept_)] == labels[test])
-        self.tuned = {"C": C_GRID[hits.argmax()] if hits.any() else 1.0}
-        self.model = model = _liblinear(self.tuned["C"], features, labels)
+        model = _liblinear(self._choose_c(hits), features, labels)
         self.weights, self.bias = np.ascontiguousarray(model.coef_.T) / length, model.intercept_
-        if self.scale is not None:
-            self.weights = self.weights / self.scale[:, None]
-            self.bias = self.bias - self.mean @ self.weights
 
-    def _fit_kernel(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
+    def _fit_libsvm(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
         sample = np.sort(np.random.default_rng(self.seed).permutation(len(labels))[:MOST_TUNING_ROWS])
         splits = validation_splits(labels[sample], None if groups is None else groups[sample], self.seed)
-        if self.kernel == "precomputed":
-            hits = _kernel_hits(features[np.ix_(sample, sample)], labels[sample], splits)
-            self.tuned = {"C": C_GRID[hits.argmax()] if hits.any() else 1.0}
-            model = SVC(kernel="precomputed", **self.tuned).fit(features, labels)
-        else:
-            distances = _squared_distances(rows := features[sample], InnerProducts(rows), squared_norms(rows))
-            variance = distances.mean() / 2
-            gammas = np.array(GAMMA_GRID) / (variance if variance > 1e-12 else 1.0)
-            hits = np.column_stack([_kernel_hits(np.exp(-g * distances), labels[sample], splits) for g in gammas])
-            row, column = np.unravel_index(hits.argmax(), hits.shape)
-            self.tuned = {"C": C_GRID[row] if hits.any() else 1.0, "gamma": float(gammas[column])}
-            if len(sample) == len(labels):
-                model = SVC(kernel="precomputed", C=self.tuned["C"]).fit(np.exp(-gammas[column] * distances), labels)
-            else:
-                model = SVC(kernel="rbf", **self.tuned).fit(_small_indices(features), labels)
+        if self.kernel == "rbf":
+            model = self._fit_rbf(features, labels, sample, splits)
+            self.duals, self.bias = _duels(model)
             vectors = features[model.support_]
             self.products, self.vector_norms = InnerProducts(vectors), squared_norms(vectors)
-        self.support = model.support_
-        self.duals, self.bias = _duels(model)
+            return
+        gram = features if self.kernel == "precomputed" else InnerProducts(features)(features)
+        variance = _variance(gram.diagonal().mean(), gram.mean())
+        c = self._choose_c(_kernel_hits(gram[np.ix_(sample, sample)] / variance, labels[sample], splits))
+        model = _libsvm(C=c / variance).fit(gram, labels)
+        self.support, (self.duals, self.bias) = model.support_, _duels(model)
+        if self.kernel == "linear":
+            self.weights = features[self.support].T @ self.duals
+
+    def _fit_rbf(self, features: Features, labels: NDArray, sample: NDArray, splits: list) -> SVC:
+        rows = features if len(labels) <= MOST_GRAM_ROWS else features[sample]
+        norms = squared_norms(rows)
+        distances = _squared_distances(rows, InnerProducts(rows), norms)
+        sampled = distances if len(distances) == len(sample) else distances[np.ix_(sample, sample)]
+        gammas = np.array(GAMMA_GRID) / _variance(norms.mean(), norms.mean() - distances.mean() / 2)
+        hits = np.column_stack([_kernel_hits(np.exp(-gamma * sampled), labels[sample], splits) for gamma in gammas])
+        column = hits.argmax() % len(gammas)
+        c = self._choose_c(hits[:, column])
+        gamma = self.tuned["gamma"] = float(gammas[column])
+        if rows is features:
+            return _libsvm(C=c).fit(np.exp(-gamma * distances), labels)
+        return _libsvm(kernel="rbf", C=c, gamma=gamma).fit(_small_indices(features), labels)
+
+
+# The seed is unused, but without one scikit-learn draws from the global random state.
+_libsvm = partial(SVC, kernel="precomputed", random_state=0)
+
+
+def _variance(mean_square: float, squared_mean: float) -> float:
+    """The total variance of vectors; 1 if they are all alike."""
+    variance = mean_square - squared_mean
+    return variance if variance > 1e-9 * mean_square else 1.0
 
 
 def _liblinear(c: float, features: Features, labels: NDArray) -> LinearSVC:
@@ -143,7 +173,7 @@ def _kernel_hits(gram: NDArray, labels: NDArray, splits: list[tuple[NDArray, NDA
     for train, test in splits:
         known, held = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
         for column, c in enumerate(C_GRID[:solvable]):
-            model = SVC(kernel="precomputed", C=c, max_iter=STEPS_PER_ROW * len(train), random_state=0)
+            model = _libsvm(C=c, max_iter=STEPS_PER_ROW * len(train))
             with catch_warnings(action="ignore", category=ConvergenceWarning):
                 model.fit(known, labels[train])
             if model.fit_status_:
