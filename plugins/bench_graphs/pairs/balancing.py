@@ -64,7 +64,7 @@ class _Pool:
         parents = Graphs.from_bit_rows(rows, self.settings.nodes)
         words = fingerprints(parents, self.seed)
         splits = np.where(words / 2.0**64 < self.settings.test_share, TEST, TRAINING)
-        offer = propose(rows, self.missing.any(axis=1)[splits], rng)
+        offer = propose(rows, self.missing.sum(axis=1)[splits] > 0, rng)
         self.draws += len(rows)
         if chosen := self._choose(offer, words[offer.owners], splits[offer.owners]):
             self.parents.append(parents[np.repeat(offer.owners, offer.labels.shape[1])[chosen]])

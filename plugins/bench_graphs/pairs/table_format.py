@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,10 @@ from bench_graphs.pairs.settings import MOST_PAIRS
 SEPARATORS = ",;\t| "
 """In order of preference. Of these, only the bar can occur in graph6."""
 LONGEST_GRAPH6 = 4 + (MOST_VERTICES * (MOST_VERTICES - 1) // 2 + 5) // 6
+LONGEST_HEADER = 10_000
+COMMENT = re.compile(r"^\s*#(?![\d,;\t])\s*")
+"""It may hold the header, as NumPy writes it. A row number such as #1 starts no comment."""
+UNNAMED_COLUMNS = ["parent", "child", "label"]
 HEADINGS = {
     "parent": "parent",
     "child": "child",
@@ -25,8 +30,8 @@ HEADINGS = {
     **dict.fromkeys(["labelled", "labeled"], "labelled"),
 }
 TRUTHS = {
-    **dict.fromkeys(["true", "yes", "1", "t", "y", "1.0", "+1"], True),
-    **dict.fromkeys(["false", "no", "0", "f", "n", "0.0", "-1", "-1.0"], False),
+    **dict.fromkeys(["true", "yes", "1", "t", "y"], True),
+    **dict.fromkeys(["false", "no", "0", "f", "n", "-1"], False),
 }
 ANSWERS = {
     **TRUTHS,
@@ -57,12 +62,14 @@ def read_rows(path: Path) -> Iterator[Row]:
     lines = [
         (number, line)
         for number, line in enumerate(text.replace(">>graph6<<", "").split("\n"), 1)
-        if line.strip(',;\t "\xa0') and not line.lstrip().startswith("#")
+        if line.strip(',;\t "\xa0')
     ]
     if len(lines) > MOST_PAIRS + 100:
         raise InputError(f"{path}: {len(lines):,} rows are past the limit of {MOST_PAIRS:,} pairs")
     separator, columns, start = _find_layout(path, lines)
     for number, line in lines[start:]:
+        if COMMENT.match(line):
+            continue
         try:
             cells = _cells(line, separator)
             if [_heading(cell) for cell in cells[: len(columns)]] != columns:
@@ -92,27 +99,37 @@ def export(data: Data, stem: Path) -> None:
 
 def _find_layout(path: Path, lines: list[tuple[int, str]]) -> tuple[str, list[str], int]:
     """The separator, each column's role, and the place in `lines` of the first pair."""
-    headers = [place for place, (_, line) in enumerate(lines) if len(line) < 10_000 and re.search("(?i)parent", line)]
-    for separator in SEPARATORS:
-        for place in headers:
-            columns = [_heading(cell) for cell in _cells(lines[place][1], separator)]
-            if "parent" in columns and "child" in columns:
-                if twice := [role for role in HEADINGS.values() if columns.count(role) > 1]:
-                    raise InputError(f"{path}, line {lines[place][0]}: two columns give the {twice[0]}; keep one")
-                return separator, columns, place + 1
     if not lines:
         raise InputError(f"{path}: the file is empty")
+    openings = [COMMENT.sub("", line[:LONGEST_HEADER]) for _, line in lines]
+    plain = [place for place, (_, line) in enumerate(lines) if not COMMENT.match(line)] or [0]
+    mentions = [place for place, line in enumerate(openings) if "parent" in line.lower()]
     for separator in SEPARATORS:
-        cells = _cells(lines[0][1][:10_000], separator)
-        try:
-            _parse_row(0, ["parent", "child", "label"], cells)
-        except InputError:
-            continue
-        return separator, ["parent", "child", "label"], 0
+        roles = {place: [_heading(cell) for cell in _cells(openings[place], separator)] for place in mentions}
+        if headers := [place for place in mentions if {"parent", "child"} <= set(roles[place])]:
+            # A title may name both as well, among more other words.
+            place = min(headers, key=lambda place: roles[place].count(""))
+            columns, where = roles[place], f"{path}, line {lines[place][0]}"
+            if twice := [role for role in HEADINGS.values() if columns.count(role) > 1]:
+                raise InputError(f"{where}: two columns give the {twice[0]}. Keep one.")
+            if any(_is_pair(openings[above], separator, columns) for above in plain if above < place):
+                raise InputError(f"{where}: there are pairs above this header. Move it to the top.")
+            return separator, columns, place + 1
+    for separator in SEPARATORS:
+        if _is_pair(openings[plain[0]], separator, UNNAMED_COLUMNS):
+            return separator, UNNAMED_COLUMNS, 0
     raise InputError(
-        f"{path}, line {lines[0][0]}: this is no pair of graphs in graph6, and no line names the columns 'parent' and "
+        f"{path}, line {lines[plain[0]][0]}: this is no pair of graphs in graph6, and no line names the columns 'parent' and "
         "'child'. Add such a header, and save the table as UTF-8 text with commas, semicolons or tabs."
     )
+
+
+def _is_pair(line: str, separator: str, columns: list[str]) -> bool:
+    try:
+        _parse_row(0, columns, _cells(line, separator))
+    except InputError:
+        return False
+    return True
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -126,7 +143,7 @@ def _word(cell: str) -> str:
 
 def _heading(cell: str) -> str:
     """A column's role; empty for one that is ignored."""
-    return HEADINGS.get(_word(cell), "")
+    return HEADINGS.get(re.sub(r"\s*\(.*\)$|_(graph6?|g6)$", "", _word(cell)), "")
 
 
 def _parse_row(line: int, columns: list[str], cells: list[str]) -> Row:
@@ -171,6 +188,9 @@ def _parse_graph(named: Mapping[str, str], role: str) -> nx.Graph:
 def _parse_choice(named: Mapping[str, str], role: str, choices: Mapping[str, bool], remedy: str) -> bool | None:
     if not (cell := named.get(role)):
         return None
-    if _word(cell) not in choices:
+    word = _word(cell)
+    with suppress(ValueError):
+        word = f"{float(cell):g}"
+    if word not in choices:
         raise InputError(f"the {role} '{cell[:40]}' is not understood. Write {remedy}.")
-    return choices[_word(cell)]
+    return choices[word]
