@@ -37,7 +37,9 @@ def test_every_spelling_of_a_graph_gives_the_same_samples(spelling):
 
 
 def test_weights_loops_and_parallel_edges_are_read_as_networkx_reads_them():
-    graph = nx.MultiGraph([(0, 1, {"weight": 0.5}), (0, 1, {}), (2, 1, {"weight": 3}), (2, 2, {}), (0, 3, {"weight": 0})])
+    graph = nx.MultiGraph(
+        [(0, 1, {"weight": 0.5}), (0, 1, {}), (2, 1, {"weight": 3}), (2, 2, {}), (0, 3, {"weight": 0})]
+    )
     for each in (graph, nx.Graph(graph)):
         assert (draw(each) == draw(nx.to_numpy_array(each))).all()
 

@@ -1,0 +1,88 @@
+"""The modelled device's lead over each classical rival, at the best accuracy that both reach."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from bench_core import Study
+from bench_core.analysis import time_table, time_to_target
+from bench_photonics.sections.methods import list_methods, published
+
+LADDER = tuple(percent / 100 for percent in range(52, 101))
+PLACE = ["dataset", "size", "host"]
+LIBRARY = "spectral_lc at library speed"
+RIVALS = (LIBRARY, "spectral_lc, compiled", "the soonest classical learner", "our own sampler", "the exact solver")
+COLUMNS = [*PLACE, "rival", "target", "device_method", "shots", "device_seconds", "rival_method", "rival_seconds"]
+
+
+def speedup_table(study: Study, device_methods: list[str], targets: tuple[float, ...] = LADDER) -> pd.DataFrame:
+    """A row for each place and rival that ran, at the highest of `targets` that both sides reach above chance.
+
+    Each side is its soonest method there. `ratio` is the rival's measured time over the device's modelled time, and is
+    missing where no target is shared. "Our own sampler" is the device's method and shots, simulated.
+    """
+    methods = list_methods(study)
+    measured, modelled = (time_to_target(study, targets, clock) for clock in ("measured", "modelled"))
+    measured, modelled = (_without_luck(study, each) for each in (measured, modelled))
+    learners = ~measured["classifier"].isin(["exact", study.config.get("control"), *modelled["classifier"]])
+    compiled = measured[measured["method"].isin(published(methods, "spectral_lc", engine="compiled"))]
+    rivals = (
+        _at_library_speed(study, published(methods, "spectral_lc", engine="library"), measured, compiled),
+        compiled,
+        measured[learners],
+        measured[measured["method"].isin(device_methods)],
+        measured[measured["classifier"] == "exact"],
+    )
+    rows = _rows(modelled[modelled["method"].isin(device_methods)], dict(zip(RIVALS, rivals, strict=True)))
+    table = pd.DataFrame(rows, columns=COLUMNS).astype({"target": float, "shots": "Int64"})
+    return table.assign(ratio=table["rival_seconds"].astype(float) / table["device_seconds"].astype(float))
+
+
+def _rows(device: pd.DataFrame, rivals: dict[str, pd.DataFrame]) -> Iterator[dict[str, object]]:
+    by_place = {name: dict(list(finishes.groupby(PLACE))) for name, finishes in rivals.items()}
+    for place, own in device.groupby(PLACE):
+        for name, finishes in by_place.items():
+            if place not in finishes:
+                continue
+            row = dict(zip(PLACE, place, strict=True), rival=name)
+            ours, theirs = own[own["reached"]], finishes[place][finishes[place]["reached"]]
+            if shared := set(ours["target"]) & set(theirs["target"]):
+                first = _soonest(ours, max(shared))
+                simulated = theirs["method"] == first["method"]
+                second = _soonest(theirs[simulated] if simulated.any() else theirs, max(shared))
+                row |= {"target": max(shared), "device_method": first["method"], "shots": first["budget"]}
+                row |= {"device_seconds": first["seconds"]}
+                row |= {"rival_method": second["method"], "rival_seconds": second["seconds"]}
+            yield row
+
+
+def _soonest(finishes: pd.DataFrame, target: float) -> pd.Series:
+    return finishes[finishes["target"] == target].nsmallest(1, "seconds").iloc[0]
+
+
+def _without_luck(study: Study, finishes: pd.DataFrame) -> pd.DataFrame:
+    """A low target counts as reached only if the accuracy's interval excludes always naming the commonest class."""
+    points = study.results[study.results["status"] == "ok"].drop_duplicates("point")
+    shares = [
+        np.bincount(labels).max() / len(labels) for labels in (study.point(key).labels for key in points["point"])
+    ]
+    chance = points.assign(chance=shares).groupby(["dataset", "size"], as_index=False)["chance"].mean()
+    finishes = finishes.merge(chance)
+    return finishes.assign(reached=finishes["reached"] & (finishes["accuracy_low"] > finishes["chance"]))
+
+
+def _at_library_speed(study: Study, names: list[str], measured: pd.DataFrame, compiled: pd.DataFrame) -> pd.DataFrame:
+    """Both engines decide alike. So the library runs a few trials only, and a line extends its time to more."""
+    if compiled.empty or not names:
+        return measured[measured["method"].isin(names)]
+    times = time_table(study)
+    lines = []
+    for place, own in times[times["method"] == names[0]].groupby(PLACE):
+        trials, seconds = own["budget"].to_numpy(float), own["seconds"].to_numpy()
+        slope = seconds[-1] / trials[-1]
+        if len(own) > 1 and seconds[-1] > seconds[0]:
+            slope = min(slope, (seconds[-1] - seconds[0]) / (trials[-1] - trials[0]))
+        lines.append((*place, slope, seconds[-1] - slope * trials[-1]))
+    scaled = compiled.merge(pd.DataFrame(lines, columns=[*PLACE, "slope", "start"]))
+    return scaled.assign(method=names[0], seconds=scaled["start"] + scaled["slope"] * scaled["budget"].astype(float))

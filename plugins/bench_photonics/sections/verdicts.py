@@ -1,0 +1,135 @@
+"""The three claims of Sureka and Guha (arXiv:2402.03524), each judged from a run."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bench_core import Study
+from bench_core.analysis import accuracy_table, holm, paired_test, time_to_target
+from bench_core.report import format_percent, format_ratio, join_words
+from bench_photonics.sections.methods import list_methods, matching, published
+from bench_photonics.sections.speedups import LIBRARY, speedup_table
+
+FOUR_METHODS = ("graphlet", "shortest_path", "wl", "adjacency_mlp")
+PAPERS_ACCURACY = 0.97
+PAPERS_LEAST_SPEEDUP = 100
+LEVEL = 0.05
+
+Verdict = Literal["held", "not held", "not testable as published", "not run"]
+
+
+class Finding(NamedTuple):
+    dataset: str
+    claim: str
+    verdict: Verdict
+    reason: str
+
+
+def judge_claims(study: Study) -> list[Finding]:
+    """Three findings for each dataset. Where several variants follow the paper, the best of them speaks for it."""
+    methods, leads = list_methods(study), spectral_leads(study)
+    finishes = time_to_target(study, [PAPERS_ACCURACY])
+    accuracy = accuracy_table(study)
+    speedups = speedup_table(study, published(methods, "gbs"), (PAPERS_ACCURACY,))
+    findings = []
+    for dataset in study.results["dataset"].unique():
+        own_leads, *own = (each[each["dataset"] == dataset] for each in (leads, finishes, accuracy))
+        findings += [
+            Finding(dataset, "Spectral beats the four other classical methods", *_spectral(own_leads)),
+            Finding(dataset, "Voting reaches 97%", *_voting(methods, *own)),
+            Finding(
+                dataset, "The device is 100 to 1000 times as fast", *_speed(speedups[speedups["dataset"] == dataset])
+            ),
+        ]
+    return findings
+
+
+def spectral_leads(study: Study) -> pd.DataFrame:
+    """Paired tests of the paper's spectral method against each variant of the four others, over all shared sizes."""
+    methods = list_methods(study)
+    finished = study.results[study.results["status"] == "ok"]
+    rows = []
+    for dataset, cells in finished.groupby("dataset"):
+        for spectral in published(methods, "spectral")[:1]:
+            ours = _cells_of(cells, methods.loc[spectral])
+            for classifier in FOUR_METHODS:
+                for rival in matching(methods, classifier, {}):
+                    both = ours.merge(_cells_of(cells, methods.loc[rival]), on=["size", "seed", "point"])
+                    if len(both):
+                        literal = rival in published(methods, classifier)
+                        rows.append((dataset, classifier, rival, literal, *_pooled_test(study, both)))
+    columns = ["dataset", "classifier", "rival", "published", "spectral", "accuracy", "lead", "low", "high", "p"]
+    table = pd.DataFrame(rows, columns=columns).astype({"published": bool, "p": float})
+    return table.assign(p=table.groupby(["dataset", "published"])["p"].transform(holm))
+
+
+def _cells_of(cells: pd.DataFrame, method: pd.Series) -> pd.DataFrame:
+    own = (cells["classifier"] == method["classifier"]) & (cells["variant"] == method["variant"])
+    return cells.loc[own, ["size", "seed", "point", "cell"]]
+
+
+def _pooled_test(study: Study, both: pd.DataFrame) -> tuple[float, ...]:
+    parts = []
+    sizes, ranks = np.unique(both["size"], return_inverse=True)
+    for row, rank in zip(both.itertuples(), ranks, strict=True):
+        point = study.point(row.point)
+        right = [study.cell(key).predictions[-1] == point.labels for key in (row.cell_x, row.cell_y)]
+        parts.append([*right, point.groups.astype(np.int64) * len(sizes) + rank, np.full(len(point.labels), row.seed)])
+    first, second, groups, seeds = map(np.concatenate, zip(*parts, strict=True))
+    lead, p = paired_test(first, second, groups, seeds)
+    return first.mean(), second.mean(), lead.value, lead.low, lead.high, p
+
+
+def _spectral(leads: pd.DataFrame) -> tuple[Verdict, str]:
+    literal = leads[leads["published"]]
+    unbeaten = literal[(literal["lead"] <= 0) | (literal["p"] >= LEVEL)]
+    if len(unbeaten):
+        return "not held", f"Over all sizes, spectral is not significantly ahead of {join_words(unbeaten['rival'])}."
+    if missing := sorted(set(FOUR_METHODS) - set(literal["classifier"])):
+        return "not run", f"It needs spectral beside {join_words(missing)}, in their published forms."
+    return "held", "Over all sizes, spectral is significantly ahead of all four in their published forms."
+
+
+def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFrame) -> tuple[Verdict, str]:
+    sentences, reached, missing = [], [], []
+    for classifier in ("spectral_lc", "gbs"):
+        names = published(methods, classifier)
+        by_size = finishes[finishes["method"].isin(names)].groupby("size")["reached"].any()
+        if by_size.empty:
+            missing.append(classifier)
+            continue
+        scores = accuracy[accuracy["method"].isin(names) & accuracy["final"]]
+        best = scores.loc[scores["accuracy"].idxmax()]
+        reached.append(by_size.all())
+        sentences.append(
+            f"As published, {classifier} reaches it at {by_size.sum()} of {len(by_size)} sizes; "
+            f"with {best['budget']:,} votes its best is {format_percent(best['accuracy'])}, at size {best['size']:g}."
+        )
+    if not all(reached):
+        return "not held", " ".join(sentences)
+    if missing:
+        return "not run", " ".join([*sentences, f"It needs {join_words(missing)} as published."])
+    return "held", " ".join(sentences)
+
+
+def _speed(speedups: pd.DataFrame) -> tuple[Verdict, str]:
+    library = speedups[speedups["rival"] == LIBRARY]
+    if library.empty:
+        return "not run", "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
+    ratios = library["ratio"].dropna()
+    if ratios.empty:
+        reason = "The paper compares the times in which gbs and spectral_lc reach 97%, and at no size do both reach it."
+        return "not testable as published", reason
+    reason = (
+        f"Both sides reach 97% at {len(ratios)} of {len(library)} sizes. "
+        f"There the library-speed baseline takes {ratio_range(ratios)} the device's modelled time."
+    )
+    return "held" if ratios.min() >= PAPERS_LEAST_SPEEDUP else "not held", reason
+
+
+def ratio_range(ratios: Iterable[float]) -> str:
+    """Such as "2× to 40×"."""
+    ordered = sorted(ratios)
+    return " to ".join(dict.fromkeys(map(format_ratio, (ordered[0], ordered[-1]))))
