@@ -12,8 +12,8 @@ from bench_graphs.minors.search import UNDECIDED, YES, new_workspace, search_pai
 from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.minors.witness import witness_length
 
-_QUICK_STEPS = 20_000
-"""What the calling thread does by itself, a few milliseconds, before it pays for threads and large memos."""
+_QUICK_STEPS = 100_000
+"""What the calling thread does by itself, some milliseconds, before it pays for threads and large memos."""
 _QUICK_MEMO_WORDS = 2**13
 _MEMO_WORDS = 2**23
 _CHUNKS_PER_WORKER = 32

@@ -67,7 +67,7 @@ def search_pairs(
 ) -> int:
     """Decide the pairs from `start` to `stop`, and return the first for which the allowance did not last.
 
-    Each yes gets its row of `witnesses`, unless that array is empty.
+    `verdicts` arrives full of `UNDECIDED`. Each yes gets its row of `witnesses`, unless that array is empty.
     """
     graphs, tally, work, memo = workspace
     position, image = scratch_integers(), scratch_integers()
@@ -79,6 +79,9 @@ def search_pairs(
 
     for pair in range(start, stop):
         parent, parent_size, child, child_size = parents[pair], parent_sizes[pair], children[pair], child_sizes[pair]
+        node_steps = 1 + parent_size // 16 + child_size**2 // 8
+        if not spend(allowance, node_steps):
+            return pair
         verdicts[pair] = NO
         if child_size > parent_size:
             continue
@@ -122,7 +125,7 @@ def search_pairs(
                 if not (worth_a_record and recall(memo, rows, size, kept, free)):
                     untried[depth], memorable[depth] = moves, worth_a_record
             # An interrupted test looks like a failed one, so this comes before anything is concluded from it.
-            if not spend(allowance, 1 + size // 16):
+            if not spend(allowance, node_steps):
                 verdicts[pair] = UNDECIDED
                 return pair
 

@@ -55,7 +55,7 @@ def affordable_weight(size: int, most_subsets: int) -> int:
 
 
 @compiled
-def _bucket(support: VertexSet, labelled: bool) -> int:
+def _bucket(support: VertexSet, labelled: bool) -> np.int64:
     # Supports that share a bucket only weaken the check.
     return np.int64(support % np.uint64(_BUCKETS)) if labelled else count(support)
 

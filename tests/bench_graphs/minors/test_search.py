@@ -160,3 +160,9 @@ def test_minor_closed_classes_refuse_outsiders():
     assert find_vertex_minor(nx.random_labeled_tree(64, seed=1), nx.cycle_graph(5), timeout=60) is None
     assert find_vertex_minor(nx.cycle_graph(40), nx.wheel_graph(6), timeout=60) is None
     assert find_vertex_minor(nx.grid_2d_graph(5, 5), nx.wheel_graph(6), timeout=60)
+
+
+def test_pairs_that_need_no_branching_still_use_up_the_allowance():
+    rows, sizes = words([nx.path_graph(4)] * 100), np.full(100, 4)
+    problem = (rows, sizes, rows, sizes, True, np.empty(100, np.uint8), np.empty((0, 1), np.uint8))
+    assert 0 < search_pairs(*problem, 0, 100, new_workspace(64), new_allowance(50)) < 100
