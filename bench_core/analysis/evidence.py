@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, wraps
 from itertools import groupby
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,6 +17,15 @@ from bench_core.study import Study
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class Origin(NamedTuple):
+    """The conditions under which a cell was timed."""
+
+    cpu: str | None = None
+    commit: str | None = None
+    threads: int | None = None
+    concurrent_cells: int = 1
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class Outcome:
     seconds: dict[Clock, Floats]
     """Shape (budgets,) on each clock; NaN where there is no such time."""
     repeats: list[list[float]]
-    concurrent_cells: int
+    origin: Origin
 
 
 @dataclass(frozen=True)
@@ -136,7 +145,7 @@ def _outcome(study: Study, rows: list[Any], point: PointRecord, groups: Partitio
             "modelled": np.array([row.device_seconds for row in rows]),
         },
         repeats=cell.decision_samples,
-        concurrent_cells=int(cell.provenance.get("concurrent_cells", 1)),
+        origin=Origin(**{name: cell.provenance[name] for name in Origin._fields if name in cell.provenance}),
     )
 
 

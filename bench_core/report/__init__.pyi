@@ -1,3 +1,4 @@
+from .axes import label_panels as label_panels
 from .axes import legend as legend
 from .axes import log_axis as log_axis
 from .axes import panels as panels
@@ -5,6 +6,7 @@ from .axes import percent_axis as percent_axis
 from .axes import size_axis as size_axis
 from .axes import time_axis as time_axis
 from .blocks import Figure as Figure
+from .blocks import Notice as Notice
 from .blocks import Section as Section
 from .blocks import Table as Table
 from .exports import write_csv as write_csv

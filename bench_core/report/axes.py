@@ -30,6 +30,15 @@ def panels(figure: Figure, count: int, columns: int = 4, sharex: bool = True, sh
     return made
 
 
+def label_panels(figure: Figure, x: str, y: str) -> None:
+    """Name the axes of `panels` wherever their ticks are labelled."""
+    for axes in figure.axes:
+        if axes.xaxis.get_tick_params()["labelbottom"]:
+            axes.set_xlabel(x)
+        if axes.yaxis.get_tick_params()["labelleft"]:
+            axes.set_ylabel(y)
+
+
 def legend(figure: Figure) -> None:
     """Put one legend below the figure for all its labelled artists, and make the figure taller to hold it."""
     entries = {

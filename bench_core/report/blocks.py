@@ -49,3 +49,7 @@ class Section:
 
     title: str
     blocks: Sequence[Block]
+
+
+class Notice(str):
+    """A paragraph that the reader must not miss."""

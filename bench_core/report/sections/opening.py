@@ -1,0 +1,47 @@
+"""The top of the report: the answer with one figure, and the standings."""
+
+import matplotlib.figure
+
+from bench_core.report.answer import paragraphs
+from bench_core.report.axes import legend
+from bench_core.report.blocks import Figure, Section
+from bench_core.report.formats import format_size, format_target
+from bench_core.report.palette import Palette
+from bench_core.report.sections.plots import accuracy_against_time, name_points, time_against_size
+from bench_core.report.standings import standings
+from bench_core.report.views import View, views
+from bench_core.study import Study
+
+
+def answer(study: Study) -> Section:
+    return Section("The answer", [*paragraphs(study), *map(_figure, views(study))])
+
+
+def leaderboard(study: Study) -> Section | None:
+    return Section("Standings", [standings(study, view) for view in views(study)]) if views(study) else None
+
+
+def _figure(view: View) -> Figure:
+    race = view.headline if view.races[0].size < view.size else None
+
+    def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
+        main, *side = figure.subplots(1, 2, width_ratios=[2.1, 1]) if race else [figure.subplots()]
+        front = accuracy_against_time(main, view, view.size, palette)
+        main.set(xlabel="Time per decision", ylabel="Test accuracy")
+        main.set_title(f"{view.dataset}, {view.size_label} = {format_size(view.size)}")
+        if race:
+            time_against_size(side[0], view, race.target, palette)
+            side[0].set(xlabel=view.size_label, ylabel="Time per decision")
+        if view.headline:
+            goal = view.headline.target
+            main.axhline(goal, color="#555555", linewidth=0.8, linestyle=":", label=f"Target, {format_target(goal)}")
+        main.margins(0.09)
+        legend(figure)
+        name_points(main, front, palette)
+
+    caption = f"Accuracy against time at {view.at(view.size)}: up and to the left is better. A line joins one method's budgets."
+    if any(row.clock == "modelled" for row in view.times):
+        caption += " Hollow markers and dashed lines are modelled device times, not measurements."
+    if race:
+        caption += f" Right: the time to {format_target(race.target)} at each size, for the methods that reach it."
+    return Figure(f"answer{view.suffix}", caption + view.scope, draw, (9.0 if race else 7.5, 4.2))

@@ -1,0 +1,141 @@
+"""Several runs side by side."""
+
+from collections.abc import Sequence
+from math import nan
+
+import matplotlib.figure
+import pandas as pd
+
+from bench_core.analysis.accuracy import scores
+from bench_core.analysis.comparison import run_comparisons
+from bench_core.analysis.soonest import races
+from bench_core.analysis.times import times
+from bench_core.report.answer import paragraphs
+from bench_core.report.axes import label_panels, legend, panels
+from bench_core.report.blocks import Block, Figure, Section, Table
+from bench_core.report.formats import (
+    counted,
+    format_p,
+    format_percent,
+    format_points,
+    format_ratio,
+    format_seconds,
+    format_size,
+    format_target,
+    join_words,
+)
+from bench_core.report.palette import Palette
+from bench_core.report.sections.plots import accuracy_against_time, grid
+from bench_core.report.views import View, views
+from bench_core.study import Study
+
+
+def labels(studies: Sequence[Study]) -> list[str]:
+    """A short name for each run: as much of the end of its path as sets it apart."""
+    paths = [study.folder.absolute().parts for study in studies]
+    for depth in range(1, max(map(len, paths))):
+        names = ["/".join(path[-depth:]) for path in paths]
+        if len(set(names)) == len(names):
+            return names
+    return [f"{path[-1]} {number}" for number, path in enumerate(paths, 1)]
+
+
+def comparison(studies: Sequence[Study]) -> Section:
+    named = dict(zip(labels(studies), studies, strict=True))
+    blocks: list[Block] = [f"{name}: {paragraphs(study)[0]}" for name, study in named.items()]
+    if drawn := {name: views(study)[0] for name, study in named.items() if views(study)}:
+        blocks += [_figure(drawn), _soonest(named)]
+    first, *others = named
+    for other in others:
+        blocks += _changes(first, named[first], other, named[other])
+    return Section("The runs compared", blocks)
+
+
+def _figure(drawn: dict[str, View]) -> Figure:
+    columns, inches = grid(len(drawn), 3, 3.4)
+
+    def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
+        for axes, (name, view) in zip(panels(figure, len(drawn), columns), drawn.items(), strict=True):
+            accuracy_against_time(axes, view, view.size, palette)
+            axes.set_title(f"{name}\n{view.dataset}, {view.size_label} = {format_size(view.size)}")
+        label_panels(figure, "Time per decision", "Test accuracy")
+        legend(figure)
+
+    caption = "Accuracy against time in each run, on its first dataset at the largest size."
+    if len(hosts := dict.fromkeys(view.host for view in drawn.values())) > 1:
+        caption += f" The hosts differ ({join_words(hosts)}), so compare times only within a panel."
+    return Figure("runs_compared", caption, draw, inches)
+
+
+def _soonest(named: dict[str, Study]) -> Table:
+    rows = [
+        (race.dataset, race.size, race.target, name, race.host, race.winner.key.method if race.winner else "not reached",
+         race.winner.seconds if race.winner else nan, len(race.tied))
+        for name, study in named.items()
+        for race in races(study)
+    ]  # fmt: skip
+    frame = pd.DataFrame(rows, columns=["Dataset", "Size", "Target", "Run", "Host", "Soonest", "Measured", "Ties"])
+    return Table(
+        "soonest_by_run",
+        "The soonest method to each target in each run.",
+        frame.sort_values(["Dataset", "Size", "Target"], ascending=[True, False, False], kind="stable"),
+        {"Size": format_size, "Target": format_target, "Measured": format_seconds},
+    )
+
+
+def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block]:
+    before, after = ({row.key: row for row in scores(study) if row.final} for study in (old, new))
+    if not (shared := [key for key in after if key in before]):
+        return [f"{new_name} and {old_name} have no dataset, size and method in common."]
+    tests = {(test.dataset, test.size, test.first): test for test in run_comparisons(new, old)}
+    old_times = {(row.key, row.host, row.budget): row.seconds for row in times(old) if row.clock == "measured"}
+    ratios = {
+        row.key: row.seconds / old_times[row.key, row.host, row.budget]
+        for row in times(new)
+        if row.clock == "measured" and (row.key, row.host, row.budget) in old_times
+    }
+    rows = []
+    for key in shared:
+        test = tests.get((key.dataset, key.size, key.method))
+        change = (test.difference, test.low, test.high, test.p_adjusted) if test else (nan,) * 4
+        failed = before[key].failed + after[key].failed
+        rows.append(
+            (
+                key.dataset,
+                key.size,
+                key.method,
+                before[key].accuracy,
+                after[key].accuracy,
+                *change,
+                ratios.get(key, nan),
+                failed,
+            )
+        )
+    columns = [
+        "Dataset",
+        "Size",
+        "Method",
+        "Accuracy before",
+        "Accuracy after",
+        "Change",
+        "Low",
+        "High",
+        "Corrected p",
+        "Time ratio",
+        "Failed seeds",
+    ]
+    formats = dict.fromkeys(columns[3:5], format_percent) | {"Size": format_size, "Change": format_points}
+    changed = [f"{test.first} at size {format_size(test.size)}" for test in tests.values() if test.different]
+    return [
+        f"From {old_name} to {new_name}, {len(tests):,} of the {counted(len(shared), 'shared result')} were scored on the "
+        "same test examples"
+        + (f"; accuracy changed significantly for {join_words(changed) or 'none'}." if tests else "."),
+        Table(
+            f"changes {new_name}",
+            f"From {old_name} (before) to {new_name} (after). The change, in points, is a paired test on the test "
+            "examples that both runs share. The time ratio is after over before, at one budget on one host.",
+            pd.DataFrame(rows, columns=columns),
+            formats | {"Corrected p": format_p, "Time ratio": format_ratio},
+            {"Change": ("Low", "High")},
+        ),
+    ]

@@ -1,0 +1,139 @@
+"""Time to each target, and accuracy against time."""
+
+import matplotlib.figure
+import numpy as np
+import pandas as pd
+
+from bench_core.analysis.soonest import Race, races
+from bench_core.analysis.targets import targets_of, time_to_target
+from bench_core.analysis.times import time_table
+from bench_core.report.axes import label_panels, legend, panels, spread
+from bench_core.report.blocks import Block, Figure, Section, Table
+from bench_core.report.formats import format_percent, format_seconds, format_size, format_target, join_words
+from bench_core.report.palette import Palette
+from bench_core.report.sections.plots import accuracy_against_time, grid, time_against_size
+from bench_core.report.sections.tables import Field, beside, table
+from bench_core.report.views import View, views
+from bench_core.study import Study
+
+MOST_PANELS = 6
+
+
+def targets(study: Study) -> Section | None:
+    if not views(study):
+        return None
+    blocks: list[Block] = [
+        "A method's budget for a target is chosen on four fifths of the test groups and scored on the other fifth, in "
+        "turn, so no label both chooses and scores. A result is borderline if the interval of the accuracy includes "
+        "the target. Methods tie if their intervals of time overlap. Fitting is not part of the time per decision."
+    ]
+    drawn = [view for view in views(study) if len(view.sizes) > 1 and any(race.winner for race in view.races)]
+    blocks += [_targets_figure(view, spread(targets_of(study), MOST_PANELS)) for view in drawn]
+    return Section("Time to target", [*blocks, _soonest_table(study), _targets_table(study)])
+
+
+def trade_off(study: Study) -> Section | None:
+    if not views(study):
+        return None
+    frame = beside(time_table(study), time_table(study, "modelled"), "size", "budget")
+    every_budget = table(
+        study,
+        "accuracy_against_time",
+        "Accuracy and time per decision at every budget. A point is on the Pareto front if no measured point is both "
+        "quicker and more accurate.",
+        frame,
+        Field("method", "Method"),
+        Field("budget", "Budget"),
+        Field("accuracy", "Accuracy", format_percent),
+        Field("seconds", "Measured", format_seconds, ("low", "high")),
+        Field("seconds_modelled", "Modelled", format_seconds),
+        Field("fit_seconds", "Fit", format_seconds),
+        Field("pareto", "Pareto front"),
+    )
+    figures = [_trade_off_figure(view) for view in views(study) if view.races[0].size < view.size]
+    return Section("Accuracy against time", [*figures, every_budget])
+
+
+def _targets_figure(view: View, goals: list[float]) -> Figure:
+    columns, inches = grid(len(goals), 5, 3.4)
+
+    def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
+        for axes, target in zip(panels(figure, len(goals), columns), goals, strict=True):
+            time_against_size(axes, view, target, palette)
+        label_panels(figure, view.size_label, "Time per decision")
+        legend(figure)
+
+    caption = "Time to each target. A method has no point at a size where it does not reach the target."
+    return Figure(f"time_to_target{view.suffix}", caption + view.scope, draw, inches)
+
+
+def _trade_off_figure(view: View) -> Figure:
+    sizes = spread(sorted({race.size for race in view.races}), MOST_PANELS)
+    columns, inches = grid(len(sizes), 3, 2.5)
+
+    def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
+        for axes, size in zip(panels(figure, len(sizes), columns), sizes, strict=True):
+            accuracy_against_time(axes, view, size, palette, marker_size=3.6)
+            axes.set_title(f"{view.size_label} = {format_size(size)}")
+        label_panels(figure, "Time per decision", "Test accuracy")
+        legend(figure)
+
+    some = f" at {len(sizes)} of the {len(view.sizes):,} sizes" if len(sizes) < len(view.sizes) else " at each size"
+    return Figure(f"accuracy_against_time{view.suffix}", f"Accuracy against time{some}.{view.scope}", draw, inches)
+
+
+def _soonest_table(study: Study) -> Table:
+    frame = pd.DataFrame(map(_soonest_row, races(study))).astype({"budget": "Int64"})
+    return table(
+        study,
+        "soonest",
+        "The soonest method to each target in measured time, and the soonest in modelled time.",
+        frame.sort_values(["dataset", "host", "size", "target"], ascending=[True, True, False, False]),
+        Field("target", "Target", format_target),
+        Field("method", "Soonest"),
+        Field("budget", "Budget"),
+        Field("seconds", "Measured", format_seconds, ("low", "high")),
+        Field("fit_seconds", "Fit", format_seconds),
+        Field("tied", "Tied with"),
+        Field("device", "Soonest on the device"),
+        Field("device_seconds", "Modelled", format_seconds),
+        Field("verdict", "The device is"),
+        folded=False,
+    )
+
+
+def _soonest_row(race: Race) -> dict[str, object]:
+    row: dict[str, object] = {"dataset": race.dataset, "host": race.host, "size": race.size, "target": race.target}
+    row |= {"method": "not reached", "budget": None, "failed": 0}
+    if winner := race.winner:
+        row |= {name: getattr(winner, name) for name in ("budget", "seconds", "low", "high", "fit_seconds", "failed")}
+        row["method"] = winner.key.method + ", borderline" * (not winner.certain)
+        row["tied"] = join_words((finish.key.method for finish in race.tied), 3) or None
+    if race.modelled:
+        row |= {
+            "device": race.modelled[0].key.method,
+            "device_seconds": race.modelled[0].seconds,
+            "verdict": race.device,
+        }
+    return row
+
+
+def _targets_table(study: Study) -> Table:
+    frame = beside(time_to_target(study), time_to_target(study, clock="modelled"), "size", "target")
+    verdict = np.char.add(
+        np.where(frame["reached"], "reached", "not reached"), np.where(frame["certain"], "", ", borderline")
+    )
+    return table(
+        study,
+        "time_to_target",
+        "Every method against every target, with its held-out accuracy.",
+        frame.assign(verdict=verdict),
+        Field("method", "Method"),
+        Field("target", "Target", format_target),
+        Field("verdict", "Result"),
+        Field("budget", "Budget"),
+        Field("accuracy", "Accuracy", format_percent, ("accuracy_low", "accuracy_high")),
+        Field("seconds", "Measured", format_seconds, ("low", "high")),
+        Field("seconds_modelled", "Modelled", format_seconds, ("low_modelled", "high_modelled")),
+        Field("fit_seconds", "Fit", format_seconds),
+    )

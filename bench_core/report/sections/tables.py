@@ -1,0 +1,45 @@
+"""Headings and formats for the columns of the analysis tables."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from bench_core.report.blocks import Table
+from bench_core.report.formats import format_size
+from bench_core.study import Study
+
+
+class Field(NamedTuple):
+    """A column of an analysis table, as the report shows it."""
+
+    source: str
+    heading: str
+    show: Callable[[Any], str] | None = None
+    interval: tuple[str, str] | None = None
+
+
+def table(study: Study, name: str, caption: str, frame: pd.DataFrame, *fields: Field, folded: bool = True) -> Table:
+    """The fields that have a value, after whichever of dataset, host and size tell the rows apart."""
+    finished = study.results[study.results["status"] == "ok"]
+    places = [Field("dataset", "Dataset")] * (study.results["dataset"].nunique() > 1)
+    places += [Field("host", "Host")] * (finished["host"].nunique() > 1)
+    places += [Field("size", "Size", format_size)]
+    columns, formats, intervals = {}, {}, {}
+    for source, heading, show, interval in (*places, *fields):
+        if source not in frame or frame[source].isna().all():
+            continue
+        columns[heading] = frame[source]
+        if show:
+            formats[heading] = show
+        if interval:
+            intervals[heading] = f"{heading} low", f"{heading} high"
+            columns |= {bound: frame[origin] for bound, origin in zip(intervals[heading], interval, strict=True)}
+    if "failed" in frame and frame["failed"].any():
+        columns["Failed seeds"] = frame["failed"]
+    return Table(name, caption, pd.DataFrame(columns), formats, intervals, folded)
+
+
+def beside(measured: pd.DataFrame, modelled: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    """Measured rows with the columns of their modelled twins beside them, named with the suffix `_modelled`."""
+    return measured.merge(modelled, "left", ["dataset", "method", "host", *keys], suffixes=("", "_modelled"))

@@ -1,0 +1,50 @@
+"""Each method's accuracy and times at the largest size: the table of the terminal summary and of the page."""
+
+import pandas as pd
+
+from bench_core.analysis.comparison import control_comparisons
+from bench_core.report.blocks import Table
+from bench_core.report.formats import format_percent, format_seconds
+from bench_core.report.views import View
+from bench_core.study import Study
+
+_TIMES = ("Measured", "Modelled", "Fit")
+
+
+def standings(study: Study, view: View) -> Table:
+    """Methods at their largest budget, the most accurate first. Columns with nothing to say are left out."""
+    timed = {(row.key, row.clock): row for row in view.times if row.final}
+    verdicts = {
+        row.first: "yes" if row.beats else "no, worse" if row.different else "no"
+        for row in control_comparisons(study)
+        if (row.dataset, row.size) == (view.dataset, view.size)
+    }
+    rows = []
+    for score in view.scores:
+        if score.final and score.key.size == view.size:
+            measured, modelled = timed.get((score.key, "measured")), timed.get((score.key, "modelled"))
+            is_control = score.key.classifier == study.config.get("control")
+            rows.append(
+                {
+                    "Method": score.key.method,
+                    "Accuracy": score.accuracy,
+                    "Accuracy low": score.low,
+                    "Accuracy high": score.high,
+                    "Budget": score.budget,
+                    "Measured": measured and measured.seconds,
+                    "Modelled": modelled and modelled.seconds,
+                    "Fit": measured and measured.fit_seconds,
+                    "Beats control": "control" if is_control and verdicts else verdicts.get(score.key.method),
+                    "Failed seeds": score.failed or None,
+                }
+            )
+    types = {"Budget": "Int64", "Failed seeds": "Int64"} | dict.fromkeys(_TIMES, "float64")
+    frame = pd.DataFrame(rows).astype(types).sort_values(["Accuracy", "Measured"], ascending=[False, True])
+    return Table(
+        f"standings{view.suffix}",
+        f"Each method on {view.dataset} at {view.at(view.size)}, at its largest budget. Measured and modelled times "
+        "are for one decision. Brackets hold 95% intervals.",
+        frame.dropna(axis="columns", how="all"),
+        {"Accuracy": format_percent} | dict.fromkeys(_TIMES, format_seconds),
+        {"Accuracy": ("Accuracy low", "Accuracy high")},
+    )

@@ -1,0 +1,39 @@
+"""The summary that a run prints. It imports no matplotlib, as it is printed even when nothing was recomputed."""
+
+import rich.table
+from rich import box
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from bench_core.report.answer import paragraphs
+from bench_core.report.blocks import Notice, Table
+from bench_core.report.exports import columns_of
+from bench_core.report.standings import standings
+from bench_core.report.views import views
+from bench_core.study import Study
+
+MOST_ROWS = 30
+
+
+def summary(study: Study) -> RenderableType:
+    """A compact table for each dataset, then the answer in a few sentences."""
+    parts: list[RenderableType] = []
+    for view in views(study):
+        parts += [Text(f"\n{view.dataset} at {view.at(view.size)}", style="bold"), _table(standings(study, view))]
+    parts += [Text(f"\n{text}", style="yellow" if isinstance(text, Notice) else "") for text in paragraphs(study)]
+    return Group(*parts)
+
+
+def _table(table: Table) -> rich.table.Table:
+    columns = columns_of(table)
+    hidden = len(table.frame) - MOST_ROWS
+    note = "Time per decision at the largest budget." + f" {hidden:,} more methods are in the report." * (hidden > 0)
+    shown = rich.table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), caption=note, caption_justify="left"
+    )
+    for index, column in enumerate(columns):
+        heading = column.heading.replace(" ", "\n")
+        shown.add_column(heading, justify="right" if column.numeric else "left", overflow="fold", no_wrap=index > 0)
+    for row in list(zip(*(column.entries for column in columns), strict=True))[:MOST_ROWS]:
+        shown.add_row(*(Text(entry.text) for entry in row))
+    return shown
