@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bench_core import ClassifierSpec, DatasetSpec, SectionSpec, hookimpl
 from bench_series.settings import (
+    FRACTION_LABEL,
     BnnSettings,
     NetworkSettings,
     PnnSettings,
@@ -25,7 +26,7 @@ def register_datasets() -> Iterator[DatasetSpec]:
         SeriesSettings,
         "Irregularly sampled time series: generated control charts, or a UCR set by path or name.",
         size="fraction",
-        size_label="kept fraction",
+        size_label=FRACTION_LABEL,
         sample={"per_class": 4, "fraction": 0.5, "max_length": 20},
     )
 

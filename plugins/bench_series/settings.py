@@ -11,6 +11,7 @@ from bench_core import InputError
 MAX_LENGTH = 100_000
 """Grid points of a series."""
 MAX_SAMPLES = 10_000
+FRACTION_LABEL = "kept fraction"
 ARCHIVE_URL = "https://www.timeseriesclassification.com/aeon-toolkit/{name}.zip"
 
 TimeOrigin = Literal["auto", "own", "shared"]

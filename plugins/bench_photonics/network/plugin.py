@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bench_core import RuntimeSpec, SectionSpec, hookimpl
-from bench_photonics.network.settings import NetworkDeviceSettings
+from bench_photonics.network.settings import RUNTIME, NetworkDeviceSettings
 
 BENCH_API = 1
 
@@ -11,7 +11,7 @@ BENCH_API = 1
 @hookimpl
 def register_runtimes() -> Iterator[RuntimeSpec]:
     yield RuntimeSpec(
-        "photonic_network",
+        RUNTIME,
         "bench_photonics.network.runtime:device_seconds",
         "network",
         NetworkDeviceSettings,

@@ -61,6 +61,8 @@ def _cost(network: SemiclassicalNetwork, inputs: Any, activation: TruncatedSoftp
     nonlinear_depth = (len(layers) - 1) * activation.gates
     return {
         **{name: sum(circuit.gates[name] for circuit in circuits) for name in preparation.gates},
+        "order": activation.order,
+        "trotter_steps": activation.steps,
         "nonlinear_gates": nonlinear_depth * len(layers[0].squeezing),
         "depth": sum(circuit.depth for circuit in circuits) + nonlinear_depth,
         "layer_squeezing_db": max(layer.squeezing_db for layer in layers),

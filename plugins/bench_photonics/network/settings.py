@@ -5,6 +5,8 @@ from typing import Annotated
 
 from annotated_types import Ge, Gt, Le
 
+RUNTIME = "photonic_network"
+
 
 @dataclass(frozen=True)
 class NetworkDeviceSettings:

@@ -1,6 +1,8 @@
 """The matrix exponential, built so that its gradient costs two more evaluations.
 
-`torch.matrix_exp` differentiates by exponentiating a matrix of twice the size, which costs about eleven.
+`torch.matrix_exp` differentiates by exponentiating a matrix of twice the size, which costs about eleven. Here the
+value decides where a series stops. That serves the gradient too for dense generators, such as a network's, though not
+for one with an exactly invariant block or a vanishing power.
 """
 
 import math
@@ -10,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from bench_series.networks.products import linear
+from bench_series.networks.products import product
 
 _DEGREE = 12
 _MOST_TERMS = 32
@@ -19,16 +21,7 @@ _MOST_CANCELLATION = 32.0
 
 def exponential(generator: Tensor) -> Tensor:
     """exp(generator): a Taylor polynomial in Paterson and Stockmeyer's form, with scaling and squaring."""
-    size = len(generator)
-    square = linear(generator, generator.T)
-    cube, fourth = linear(square, generator.T), linear(square, square.T)
-    halvings = _halvings(fourth)
-    powers = torch.stack([torch.eye(size).to(generator), generator, square, cube, fourth])
-    low, middle, high = (_coefficients(halvings).to(generator) @ powers.flatten(1)).view(3, size, size)
-    result = low + linear(middle + linear(high, fourth.T), fourth.T)
-    for _ in range(halvings):
-        result = linear(result, result.T)
-    return result
+    return _Exponential.apply(generator)
 
 
 def leading_rows(generator: Tensor, count: int) -> Tensor:
@@ -37,11 +30,55 @@ def leading_rows(generator: Tensor, count: int) -> Tensor:
     return exponential(generator)[:count] if terms is None else _TaylorSum.apply(generator, terms)
 
 
-def _halvings(fourth: Tensor) -> int:
-    """Halvings that put the first neglected term below rounding. As in Al-Mohy and Higham, a power sets the scale."""
-    scale = float(torch.linalg.vector_norm(fourth.detach())) ** 0.25
-    reach = (torch.finfo(fourth.dtype).eps * math.factorial(_DEGREE + 1)) ** (1 / (_DEGREE + 1))
-    return math.ceil(math.log2(scale / reach)) if reach < scale < math.inf else 0
+class _Exponential(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, generator: Tensor) -> Tensor:
+        square = product(generator, generator)
+        powers = torch.stack([generator, square, product(square, generator), product(square, square)])
+        fourth = powers[3]
+        halvings = _halvings(generator, fourth)
+        coefficients = _coefficients(halvings).to(generator)
+        low, middle, high = blocks = torch.tensordot(coefficients[:, 1:], powers, 1)
+        blocks.diagonal(dim1=1, dim2=2).add_(coefficients[:, :1])
+        middle += product(high, fourth)
+        results = [product(middle, fourth).add_(low)]
+        for _ in range(halvings):
+            results.append(product(results[-1], results[-1]))
+        ctx.save_for_backward(powers, coefficients, middle, high, *results[:-1])
+        return results[-1]
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        """The steps of `forward` in reverse. Every gradient is kept transposed, so that no factor has to be."""
+        powers, coefficients, middle, high, *roots = ctx.saved_tensors
+        generator, square, _, fourth = powers
+        by_low = gradient.T.contiguous()
+        for root in reversed(roots):
+            by_low = product(root, by_low).add_(product(by_low, root))
+        by_middle = product(fourth, by_low)
+        by_blocks = torch.stack([by_low, by_middle, product(fourth, by_middle)])
+        by_generator, by_square, by_cube, by_fourth = torch.tensordot(coefficients[:, 1:].T, by_blocks, 1)
+        by_fourth += product(by_low, middle).add_(product(by_middle, high))
+        by_square += product(square, by_fourth).add_(product(by_fourth, square)).add_(product(generator, by_cube))
+        by_generator += product(generator, by_square).add_(product(by_square, generator)).add_(product(by_cube, square))
+        return by_generator.T
+
+
+def _halvings(generator: Tensor, fourth: Tensor) -> int:
+    """Halvings that put the first neglected term below rounding.
+
+    As in Al-Mohy and Higham (2009), the size of that power is estimated from its action on a few vectors. A norm of
+    the generator would call for several more squarings.
+    """
+    powered = _probes(len(generator)).to(generator) @ generator @ fourth @ fourth @ fourth
+    excess = float(powered.double().norm()) / math.factorial(_DEGREE + 1) / torch.finfo(generator.dtype).eps
+    return math.ceil(math.log2(excess) / (_DEGREE + 1)) if 1 < excess < math.inf else 0
+
+
+@cache
+def _probes(size: int) -> Tensor:
+    vectors = torch.randn(4, size, generator=torch.Generator().manual_seed(0))
+    return vectors / vectors.norm()
 
 
 @cache

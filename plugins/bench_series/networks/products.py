@@ -1,4 +1,7 @@
-"""Dense products, by the fastest kernel that torch has for them."""
+"""Dense products, by the fastest kernel that torch has for them.
+
+Large float32 products on x86 go to oneDNN, which unlike torch's default, MKL, uses AVX-512 on AMD processors too.
+"""
 
 import platform
 from typing import Any
@@ -7,28 +10,34 @@ import torch
 from torch import Tensor
 
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
-_ONEDNN_FROM = 4_000_000
-"""Multiply-adds from which oneDNN repays its set-up."""
+_PRODUCT_FROM, _LINEAR_FROM = 1_500_000, 4_000_000
+"""Multiply-adds from which oneDNN repays its set-up, and also the cost of a derivative written in Python."""
+
+
+def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`left @ right + bias`, where no gradient is recorded."""
+    if _suits_onednn(left, right.shape[1], _PRODUCT_FROM):
+        # The operator that torch.compile emits for a linear layer.
+        return torch.ops.mkldnn._linear_pointwise(left, right.T, bias, "none", [], "")
+    return left @ right if bias is None else (left @ right).add_(bias)
 
 
 def linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`torch.nn.functional.linear`. Large float32 products go to oneDNN, which unlike MKL uses AVX-512 on AMD too."""
-    large = rows.numel() * len(weight) >= _ONEDNN_FROM
-    if _HAS_ONEDNN and large and rows.is_cpu and rows.dtype == torch.float32:
-        return _OneDnnLinear.apply(rows, weight, bias)
+    """`torch.nn.functional.linear`."""
+    if _suits_onednn(rows, len(weight), _LINEAR_FROM):
+        return _Linear.apply(rows, weight, bias)
     return torch.nn.functional.linear(rows, weight, bias)
 
 
-def _product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    # The operator that torch.compile emits for a linear layer. It has no derivative of its own.
-    return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+def _suits_onednn(left: Tensor, columns: int, least: int) -> bool:
+    return _HAS_ONEDNN and left.numel() * columns >= least and left.is_cpu and left.dtype == torch.float32
 
 
-class _OneDnnLinear(torch.autograd.Function):
+class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(rows, weight)
-        return _product(rows, weight, bias)
+        return product(rows, weight.contiguous().T, bias)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
@@ -36,7 +45,7 @@ class _OneDnnLinear(torch.autograd.Function):
         for_rows, for_weight, for_bias = ctx.needs_input_grad
         flat = gradient.flatten(0, -2)
         return (
-            _product(gradient, weight.T) if for_rows else None,
-            _product(flat.T, rows.flatten(0, -2).T) if for_weight else None,
+            product(gradient, weight.contiguous()) if for_rows else None,
+            product(flat.T, rows.flatten(0, -2).contiguous()) if for_weight else None,
             flat.sum(0) if for_bias else None,
         )

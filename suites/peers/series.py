@@ -1,0 +1,132 @@
+"""A training step against the literal algorithm, and the UCR readers against aeon's."""
+
+import os
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import torch
+from aeon.datasets import load_from_arff_file, load_from_ts_file, load_from_tsv_file
+
+from bench_series import Series, read_ucr
+from bench_series.data.dataset import build
+from bench_series.networks.objective import Batch
+from bench_series.networks.pnn import BatchSampler, Pnn
+from bench_series.networks.spnn import Spnn
+from bench_series.settings import PnnSettings, SeriesSettings
+from bench_series.ucr.reader import UcrSet
+from suites.peers import literal_network
+from suites.peers.comparison import Comparison
+
+AEON_READERS = {".tsv": load_from_tsv_file, ".ts": load_from_ts_file, ".arff": load_from_arff_file}
+PARTS = ("TRAIN", "TEST")
+
+
+def comparisons(seed: int) -> Iterator[Comparison]:
+    data = build(SeriesSettings(fraction=0.5), seed)
+    train = data.splits[0].train
+    charts, labels = data.inputs[train], np.unique(data.labels, return_inverse=True)[1][train]
+    stretched = Series(charts.offsets, 2 * charts.times, charts.values, 2 * charts.length)
+    for series, epochs in ((charts, 20), (stretched, 5)):
+        for network in (Pnn, Spnn):
+            # Briefly trained, so that both sides exponentiate matrices that have grown.
+            trained = network(PnnSettings(epochs=epochs, samples=10), seed).fit(series, labels)
+            yield _training_step(trained, series, labels, seed)
+    with TemporaryDirectory() as folder:
+        for count, length in ((300, 60), (1000, 500)):
+            _write_set(Path(folder), count, length, np.random.default_rng(seed))
+            for suffix in AEON_READERS:
+                yield _reading(Path(folder, f"Walks_TRAIN{suffix}"), f"2 × {count:,} series of {length}")
+    real = Path(os.environ.get("BENCH_DATA", "../shared/data"), "ucr/tsv/GunPoint/GunPoint_TRAIN.tsv")
+    if real.exists():
+        yield _reading(real, "GunPoint")
+    else:
+        print(f"series: the GunPoint row is left out, because {real} is absent")
+
+
+def _training_step(model: Pnn, series: Series, labels: Any, seed: int) -> Comparison:
+    """One Adam step on the paper's objective: 50 series of 100 samples. The process is conditioned beforehand."""
+    paper = PnnSettings()
+    indices = np.random.default_rng(seed).permutation(len(series))[: paper.batch_size]
+    posterior = model.posterior(series)
+    draw = BatchSampler(posterior, labels, model.objective, paper, torch.Generator().manual_seed(seed))
+    ours, theirs = deepcopy(model.network), deepcopy(model.network)
+
+    factors = torch.tensor(np.array([posterior.factor(index) for index in indices]))
+    lower = factors.float()
+    inverse_lower = torch.linalg.cholesky(torch.cholesky_inverse(factors)).float() if model.symplectic else None
+
+    def literal_loss() -> torch.Tensor:
+        states = literal_network.sample(draw.means[indices], lower, inverse_lower, paper.channels, paper.samples)
+        logits = literal_network.logits(states, [*theirs.blocks], [*theirs.biases], paper.beta)
+        return torch.nn.functional.cross_entropy(logits, draw.labels[indices])
+
+    return Comparison(
+        f"{type(model).__name__.upper()} step, the paper's objective, length {series.length}",
+        "the literal algorithm",
+        4,
+        _stepper(ours, lambda: model.objective.loss(ours(), draw(indices))),
+        _stepper(theirs, literal_loss),
+        lambda *_: _same_gradients(model, draw(indices)),
+    )
+
+
+def _stepper(network: torch.nn.Module, loss: Callable[[], torch.Tensor]) -> Callable[[], None]:
+    optimiser = torch.optim.Adam(network.parameters(), fused=True)
+
+    def step() -> None:
+        optimiser.zero_grad()
+        loss().backward()
+        optimiser.step()
+
+    return step
+
+
+def _same_gradients(model: Pnn, batch: Batch) -> bool:
+    """The timed steps draw their own noise, so the two sides are compared here, on the same samples."""
+    network = model.network
+    loss = model.objective.loss(network(), batch)
+    ours = [loss.detach(), *torch.autograd.grad(loss, [*network.blocks, *network.biases])]
+    theirs = literal_network.loss_and_gradients(
+        literal_network.states_of(batch), batch.labels, [*network.blocks], [*network.biases], model.settings.beta
+    )
+    return all((mine - other).norm() <= 1e-3 * other.norm() for mine, other in zip(ours, theirs, strict=True))
+
+
+def _reading(train_file: Path, what: str) -> Comparison:
+    files = [train_file.with_name(train_file.name.replace("TRAIN", part)) for part in PARTS]
+    reader = AEON_READERS[train_file.suffix]
+    return Comparison(
+        f"Reading UCR {train_file.suffix}, {what}",
+        "aeon",
+        2,
+        partial(read_ucr, train_file),
+        lambda: [reader(str(file)) for file in files],
+        _same_set,
+    )
+
+
+def _same_set(ours: UcrSet, theirs: list[tuple[Any, Any]]) -> bool:
+    values, labels = (np.concatenate(parts) for parts in zip(*theirs, strict=True))
+    same_labels = np.array_equal(ours.labels.astype(int), labels.astype(int))
+    return same_labels and np.allclose(ours.series.values, values.ravel(), rtol=1e-12, atol=0)
+
+
+def _write_set(folder: Path, count: int, length: int, rng: np.random.Generator) -> None:
+    """Random walks with the archive's eight digits, in three spellings."""
+    ts = f"@problemName Walks\n@timeStamps false\n@univariate true\n@equalLength true\n@seriesLength {length}\n"
+    arff = "@relation Walks\n" + "".join(f"@attribute att{step} numeric\n" for step in range(length))
+    for part in PARTS:
+        walks = rng.standard_normal((count, length)).cumsum(axis=1) / np.sqrt(length)
+        rows = [(",".join(f"{value:.8g}" for value in walk), 1 + index % 2) for index, walk in enumerate(walks)]
+        texts = {
+            ".tsv": "".join(f"{label},{row}\n" for row, label in rows).replace(",", "\t"),
+            ".ts": f"{ts}@classLabel true 1 2\n@data\n" + "".join(f"{row}:{label}\n" for row, label in rows),
+            ".arff": f"{arff}@attribute target {{1,2}}\n@data\n" + "".join(f"{row},{label}\n" for row, label in rows),
+        }
+        for suffix, text in texts.items():
+            (folder / f"Walks_{part}{suffix}").write_text(text)

@@ -1,0 +1,98 @@
+import shutil
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
+
+import numpy as np
+import pytest
+from scipy.stats import ks_2samp
+
+from bench_core import InputError
+from bench_series import Series, read_ucr
+from bench_series.data.control_charts import control_charts
+from bench_series.data.dataset import build
+from bench_series.data.sampling import resample, subsample
+from bench_series.settings import MAX_LENGTH, SeriesSettings
+from tests.bench_series.examples import listed, ragged
+
+
+def masks(data):
+    split = data.splits[0]
+    return [{tuple(times) for times, _ in data.inputs[side]} for side in (split.train, split.test)]
+
+
+def test_training_and_test_series_each_have_one_mask():
+    data = build(SeriesSettings(fraction=0.3), seed=0)
+    (training,), (test,) = masks(data)
+    assert len(training) == len(test) == 18 and training != test
+    assert masks(build(SeriesSettings(fraction=0.3), seed=1)) != masks(data)
+    complete = build(SeriesSettings(), seed=0).inputs.interpolated()
+    assert np.array_equal(data.inputs.values, complete[data.inputs.owners, data.inputs.times.astype(int)])
+    assert "generated" in data.name and len(data.splits[0].test) == 300
+
+
+@pytest.mark.parametrize("fraction", [0.01, 0.5, 1.0])
+def test_each_ragged_series_keeps_its_share_and_at_least_one(fraction):
+    series = ragged(3, count=40)
+    thinned = subsample(series, fraction, np.arange(40) % 2, np.random.default_rng(0))
+    for before, (times, values) in zip(series, thinned, strict=True):
+        assert len(times) == max(1, round(fraction * len(before[0]))) and (np.diff(times) > 0).all()
+        assert set(zip(times, values, strict=True)) <= set(zip(*before, strict=True))
+
+
+def test_resampling_averages_cells_and_keeps_gaps():
+    series = resample(Series.from_rows([[1, 3, np.nan, np.nan, 5, np.nan], [1, 2, 3, 4, 5, 6]]), 3)
+    assert listed(series) == [([0, 2], [2, 5]), ([0, 1, 2], [1.5, 3.5, 5.5])]
+
+
+def test_generated_charts_have_their_patterns():
+    charts, patterns = control_charts(200, np.random.default_rng(0))
+    means = {name: charts[np.array(patterns) == name].mean(axis=0) for name in set(patterns)}
+    assert np.abs(means["normal"]).max() < 0.3
+    assert np.corrcoef(means["increasing trend"], np.arange(60))[0, 1] > 0.99
+    assert np.ptp(means["upward shift"][:19]) < 0.25 and np.ptp(means["upward shift"][40:]) < 0.25
+    assert np.corrcoef(means["upward shift"], means["downward shift"])[0, 1] < -0.99
+    assert set(np.abs(np.fft.rfft(charts[200:400])).argmax(axis=1)) == {4, 5, 6}
+
+
+def test_generated_charts_resemble_the_archives(shared_data):
+    real = read_ucr(shared_data / "ucr/tsv/SyntheticControl")
+    charts, _ = control_charts(100, np.random.default_rng(0))
+    for label, generated in enumerate(np.split(charts, 6), 1):
+        rows = real.series.interpolated()[real.labels == str(label)]
+        assert ks_2samp(np.diff(rows).std(axis=1), np.diff(generated).std(axis=1)).pvalue > 0.001
+
+
+def test_a_lone_file_is_split_by_class(tmp_path):
+    (tmp_path / "mine.csv").write_text("".join(f"{'ab'[row % 2]},{row},1\n" for row in range(8)))
+    data = build(SeriesSettings(path=str(tmp_path / "mine.csv")), seed=0)
+    (split,) = data.splits
+    assert sorted(data.labels[split.test]) == ["a", "a", "b", "b"]
+    assert sorted([*split.train, *split.test]) == list(range(8))
+
+
+def test_a_series_past_the_limit_is_refused_unless_resampled(tmp_path):
+    (tmp_path / "long.csv").write_text("".join(f"{row % 2}{',1' * (MAX_LENGTH + 1)}\n" for row in range(4)))
+    with pytest.raises(InputError, match=r"(?s)limit is 100,000.*dataset.max_length"):
+        build(SeriesSettings(path=str(tmp_path / "long.csv")), seed=0)
+    assert build(SeriesSettings(path=str(tmp_path / "long.csv"), max_length=50), seed=0).facts["length"] == 50
+
+
+def test_a_set_is_downloaded_by_name_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_CORE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (tmp_path / "set").mkdir()
+    for name in ("Toy_TRAIN", "Toy_TEST", "Toy_eq_TRAIN", "Toy_eq_TEST"):
+        (tmp_path / "set" / f"{name}.txt").write_text("1 0 1\n2 1 0\n")
+    shutil.make_archive(tmp_path / "Toy", "zip", tmp_path / "set")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}).start()
+        url = f"http://127.0.0.1:{server.server_port}/{{name}}.zip"
+        try:
+            downloaded = build(SeriesSettings(name="Toy", url=url), seed=0)
+            with pytest.raises(InputError, match=r"(?s)404.*dataset.path="):
+                build(SeriesSettings(name="Absent", url=url), seed=0)
+        finally:
+            server.shutdown()
+    assert (downloaded.name, len(downloaded.inputs)) == ("Toy", 4)
+    assert listed(build(SeriesSettings(name="Toy", url=url), seed=0).inputs) == listed(downloaded.inputs)

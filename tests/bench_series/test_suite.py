@@ -1,0 +1,50 @@
+import pytest
+
+from bench_core import InputError, run_suite
+
+SMALL = ["dataset.per_class=4", "dataset.max_length=12", "dataset.fraction=0.5", "seeds=1", "workers=1"]
+
+
+def test_a_run_has_modelled_times_a_diverged_cell_and_our_sections(tmp_path):
+    training = [
+        "classifier.spnn.epochs=3",
+        "classifier.spnn.learning_rate=[0.002,100]",
+        "classifier.spnn.budgets=[1,11]",
+    ]
+    device = ["runtime.photonic_network.repetition_hz=10", "runtime.photonic_network.max_squeezing_db=1"]
+    results = run_suite("irregular_series", [*SMALL, *training, *device, "classifiers=[spnn]", f"output={tmp_path}"])
+    assert results["status"].tolist() == ["ok", "ok", "error"]
+    assert "training diverged" in results["message"].iloc[2]
+    assert results["device_seconds"].iloc[1] == pytest.approx(1.0, abs=0.05)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "1 of 1 trained networks need squeezing beyond" in page and "Accuracy against the kept fraction" in page
+    assert (tmp_path / "figures" / "truncated_nonlinearity.png").exists()
+
+
+@pytest.mark.parametrize("suite", ["irregular_series", "irregular_series_paper"])
+@pytest.mark.parametrize("fraction", [0, 1.5])
+def test_a_fraction_outside_the_range_is_refused(tmp_path, suite, fraction):
+    with pytest.raises(InputError, match="fraction"):
+        run_suite(suite, [f"dataset.fraction={fraction}", f"output={tmp_path}"])
+
+
+def test_series_too_long_are_refused_before_any_cell(tmp_path):
+    (tmp_path / "long.csv").write_text("".join(f"{row % 2}{',1' * 600}\n" for row in range(4)))
+    overrides = [f"dataset.path={tmp_path}/long.csv", "dataset.fraction=1", "seeds=1", f"output={tmp_path}/out"]
+    with pytest.raises(InputError, match=r"(?s)spnn.*limit is 512.*dataset.max_length=512"):
+        run_suite("irregular_series", overrides)
+
+
+@pytest.mark.slow
+def test_the_networks_reach_92_percent_on_complete_synthetic_control(shared_data, tmp_path):
+    overrides = [f"dataset.path={shared_data}/ucr/tsv/SyntheticControl", "dataset.fraction=1.0", "seeds=1"]
+    results = run_suite("irregular_series", [*overrides, "classifiers=[pnn,spnn]", f"output={tmp_path}"])
+    assert (results.loc[results["budget"] == 100, "accuracy"] >= 0.92).tolist() == [True, True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["DodgerLoopDay", "PickupGestureWiimoteZ"])
+def test_missing_values_and_unequal_lengths_run_through_pnn(shared_data, tmp_path, name):
+    overrides = [f"dataset.path={shared_data}/ucr/tsv/{name}", "dataset.fraction=1.0", "seeds=1"]
+    results = run_suite("irregular_series", [*overrides, "classifiers=[pnn]", f"output={tmp_path}"])
+    assert results["accuracy"].iloc[-1] > 0.3

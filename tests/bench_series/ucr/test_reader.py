@@ -1,0 +1,158 @@
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+from bench_core import InputError
+from bench_series import read_ucr
+from tests.bench_series.examples import listed
+
+SERIES = [([0, 1, 2], [0.5, -1.25, 3]), ([0, 2], [4, 0.006]), ([0, 1], [7, 8])]
+TSV = "1\t0.5\t-1.25\t3\n2\t4\tNaN\t6e-3\n1\t7\t8\tNaN\n"
+CSV = TSV.replace("\t", ",")
+TS_HEADER = "# A comment\n@problemName Toy\n@classLabel true 1 2\n@data\n"
+ARFF_HEADER = "% A comment\n@relation Toy\n" + "@attribute a numeric\n" * 3 + "@attribute target {1,2}\n@data\n"
+
+
+def read(folder, suffix, text, **options):
+    path = folder / f"Toy_TRAIN{suffix}"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_ucr(path, **options)
+
+
+SPELLINGS = {
+    "tsv": (".tsv", TSV),
+    "csv": (".csv", CSV),
+    "aligned txt": (".txt", "   1.0000000e+00   5.0e-01  -1.25   3\n  2.0e+000   4 NaN 0.006\n 1 7 8 NaN \n"),
+    "no extension": ("", CSV),
+    "ts": (".ts", TS_HEADER + "0.5,-1.25,3:1\n4,?,0.006:2\n7,8:1\n"),
+    "ts with stamps": (".ts", TS_HEADER + "(14,3),(10,0.5),(12,-1.25):1\n(10,4), (14,0.006):2\n(10,7),(12,8),(14,?):1"),
+    "arff": (".arff", ARFF_HEADER + "0.5,-1.25,3,1\n4,?,0.006,'2'\n7, 8, ?, 1\n"),
+    "windows": (".csv", "\ufeff" + CSV.replace("\n", "\r\n")),
+    "blank lines and stray spaces": (".csv", "\n" + CSV.replace(",", " , ").replace("\n", " \n\n,,,\n")),
+    "semicolons and decimal commas": (".csv", TSV.replace("\t", ";").replace(".", ",")),
+    "title and header": (".csv", "Toy data, by the lab\n\nlabel,0,1,2\n" + CSV),
+    "legacy title": (".tsv", "Données\n".encode("latin-1") + TSV.encode()),
+    "class last": (".csv", "t1,t2,t3,Class\n0.5,-1.25,3,1\n4,,0.006,2\n7,8,,1\n"),
+    "quoted": (".csv", re.sub(r"([^,\n]+)", r'"\1"', CSV)),
+    "trailing separators": (".tsv", TSV.replace("3\n", "3\t\n")),
+    "empty cells": (".tsv", TSV.replace("NaN", "")),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_spelling_gives_the_same_series(tmp_path, spelling):
+    found = read(tmp_path, *SPELLINGS[spelling])
+    assert (listed(found.series), found.series.length, found.labels.tolist()) == (SERIES, 3, ["1", "2", "1"])
+
+
+def test_text_classes_are_kept(tmp_path):
+    assert read(tmp_path, ".csv", 'café,1,2\n"up, fast",3,4\n').labels.tolist() == ["café", "up, fast"]
+
+
+FAULTS = [
+    (".tsv", TSV + "2\t1\n", "line 4: the row is truncated: it has 1 values, not 3"),
+    (".tsv", "2\t1\n" + TSV, "line 1: the row is truncated"),
+    (".tsv", TSV + "2\n", "line 4: the row is truncated"),
+    (".tsv", TSV + "2\t1\t2\t3\t4\n", "line 4: the row has 4 values, not 3"),
+    (".csv", CSV + "\n2,1,high,3\n", "line 5: value 2 is 'high'"),
+    (".csv", "1,x,y,z\n" + CSV, "line 1: value 1 is 'x'"),
+    (".csv", CSV + "2,1,inf,3\n", "line 4: value 2 is 'inf'"),
+    (".csv", "1;1,234;2\n2;3;4\n", "line 1: value 1 is '1,234'"),
+    (".csv", CSV + "2,NaN,?,\n", "line 4: the series has no observation"),
+    (".csv", CSV + ",1,2,3\n", "line 4: the class label is missing"),
+    (".csv", CSV + "0.37,1,2,3\n", "line 4: the label 0.37 is not whole, so this is a regression"),
+    (".csv", "id,label,a,b\n" + CSV, "line 1: the class is in column 2"),
+    (".txt", "Only a description.\n", "line 1: the file ends before any row of numbers"),
+    (".ts", TS_HEADER + "1,2:1\n1,2", "line 6: the row is truncated"),
+    (".ts", "@equalLength true\n@seriesLength 3\n" + TS_HEADER + "1,2:1\n", "line 7: the row is truncated"),
+    (".ts", TS_HEADER + "1,2:3,4:1\n", "line 5: the series are multivariate"),
+    (".ts", "@univariate false\n" + TS_HEADER + "1:1\n", "line 1: the series are multivariate"),
+    (".ts", "@targetLabel true\n@data\n1,2:0.5\n", "line 1: this is a regression set"),
+    (".ts", TS_HEADER + "1,2:3\n", "line 5: the class '3' is not among"),
+    (".ts", TS_HEADER + "1,2:1\n:2\n", "line 6: the series has no observation"),
+    (".ts", TS_HEADER, "line 4: no series follows"),
+    (".ts", TS_HEADER + "(0,1),(0,2):1\n", "line 5: the time stamp 0 appears twice"),
+    (".ts", TS_HEADER + "(01/02/2024,1):1\n", "line 5: cannot read the time stamp '01/02/2024'"),
+    (".ts", TS_HEADER + "(2024-01-02 10:00:00,1),(2024-01-02 10:0", "line 5: the row is truncated"),
+    (".ts", TS_HEADER + "(0,1),2,(3,4):1\n", "line 5: '2' is not a pair"),
+    (".arff", ARFF_HEADER + "1,2,3,1\n1,2\n", "line 9: the row is truncated"),
+    (".arff", "@attribute a numeric\n@attribute y numeric\n@data\n1,2\n", "line 2: the target is not nominal"),
+    (".arff", "@attribute all relational\n@data\n'1,2',1\n", "line 1: the series are multivariate"),
+]
+
+
+@pytest.mark.parametrize(("suffix", "text", "message"), FAULTS)
+def test_a_fault_is_named_with_its_file_and_line(tmp_path, suffix, text, message):
+    with pytest.raises(InputError, match=re.escape(f"Toy_TRAIN{suffix}, {message}")):
+        read(tmp_path, suffix, text)
+
+
+def test_dates_count_from_each_series_start_and_keep_their_spacing(tmp_path):
+    rows = "(2020-01-01 10:00:00,1),(2020-01-01 10:03:00,2):1\n(2024-05-05T23:59,3),(2024-05-06T00:00,4):2\n"
+    series = read(tmp_path, ".ts", TS_HEADER + rows).series
+    assert (listed(series), series.length) == ([([0, 3], [1, 2]), ([0, 1], [3, 4])], 4)
+
+
+def test_irregular_stamps_stay_between_grid_points(tmp_path):
+    series = read(tmp_path, ".ts", TS_HEADER + "(0,1),(0.01,2),(1,3):1\n(0.3,4):2\n").series
+    assert (series.times.tolist(), series.length) == ([0, 0.02, 2, 0.6], 3)
+
+
+def test_stamps_far_apart_need_a_choice_of_origin(tmp_path):
+    text = TS_HEADER + "(1000,1),(1001,2):1\n(5000,3),(5001,4):2\n"
+    with pytest.raises(InputError, match="time_origin=own"):
+        read(tmp_path, ".ts", text)
+    assert read(tmp_path, ".ts", text, time_origin="own").series.times.tolist() == [0, 1, 0, 1]
+
+
+def test_a_set_is_found_by_folder_zip_file_or_name(tmp_path):
+    folder = tmp_path / "my sets" / "é" / "Toy"
+    folder.mkdir(parents=True)
+    (folder / "Toy_TRAIN.tsv").write_text(TSV)
+    with pytest.raises(InputError, match="lacks its TRAIN or TEST partner"):
+        read_ucr(folder)
+    (folder / "Toy_TEST.tsv").write_text("2\t1\t1\t1\n")
+    archive = shutil.make_archive(tmp_path / "toy", "zip", tmp_path / "my sets")
+    for path in (folder, folder.parent, folder / "Toy_TEST.tsv", archive):
+        found = read_ucr(path)
+        assert (found.name, found.first_count, listed(found.series)[:3], len(found.series)) == ("Toy", 3, SERIES, 4)
+    (folder / "Other_TRAIN.tsv").write_text(TSV)
+    with pytest.raises(InputError, match=r"dataset.name=: Other, Toy"):
+        read_ucr(folder)
+    assert read_ucr(folder, "Toy").first_count == 3
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "tsv/SyntheticControl",
+        "legacy",
+        *(f"archive/SyntheticControl/SyntheticControl_TRAIN.{s}" for s in ("ts", "txt", "arff")),
+    ],
+)
+def test_synthetic_control_in_each_spelling(shared_data, place):
+    found = read_ucr(shared_data / "ucr" / place)
+    folder = shared_data / "ucr/tsv/SyntheticControl"
+    table = np.vstack([np.loadtxt(folder / f"SyntheticControl_{part}.tsv") for part in ("TRAIN", "TEST")])
+    rows, labels = found.series.interpolated(), found.labels.astype(int)
+    assert np.array_equal(np.column_stack([labels, rows]), table) and found.first_count == 300
+    nearest = np.linalg.norm(rows[300:, None] - rows[:300], axis=2).argmin(axis=1)
+    assert (labels[nearest] == labels[300:]).mean() == pytest.approx(0.88)
+
+
+def test_other_archive_sets_have_their_published_shapes(shared_data):
+    def shape(place):
+        found = read_ucr(shared_data / "ucr" / place)
+        return found.first_count, len(found.series) - found.first_count, found.series.length
+
+    assert shape("tsv/ItalyPowerDemand") == (67, 1029, 24)
+    assert shape("tsv/GunPoint") == (50, 150, 150)
+    assert shape("tsv/DodgerLoopDay") == (78, 80, 288)
+    assert shape("ts/UnitTestTimeStamps_TRAIN.ts") == (4, 0, 4)
+    missing = 288 - read_ucr(shared_data / "ucr/tsv/DodgerLoopDay").series.counts
+    assert (missing[:78].sum(), missing[78:].sum()) == (236, 101)
+    padded, ragged = (read_ucr(shared_data / "ucr" / each / "PickupGestureWiimoteZ").series for each in ("tsv", "ts"))
+    assert listed(padded) == listed(ragged)
+    assert (len(ragged), ragged.counts.min(), ragged.counts.max()) == (100, 29, 361)
