@@ -81,16 +81,19 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
         for rival in RIVALS
         if len(ratios := raced.loc[raced["rival"] == rival, "ratio"])
     ]
+    peaks = [*map(format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
     headings = {name: name.capitalize() for name in ("dataset", "host") if speedups[name].nunique() > 1}
     headings |= {"size": study.size_label.capitalize(), "rival": "Rival", "target": "Accuracy"}
     headings |= {"device_method": "Device's method", "shots": "Shots", "device_seconds": "Device, modelled"}
     headings |= {"rival_method": "Rival's method", "rival_seconds": "Rival, measured", "ratio": "Ratio"}
-    formats = {"Accuracy": format_percent, "Ratio": format_ratio}
+    headings |= {"best_ratio": "At any accuracy"}
+    formats = {"Accuracy": format_percent, "Ratio": format_ratio, "At any accuracy": format_ratio}
     formats |= dict.fromkeys(["Device, modelled", "Rival, measured"], format_seconds)
     return [
         "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
         f"both reach. The rival's measured time over the device's modelled time is {join_words(ranges)}. "
-        "Below 1×, the rival is sooner.",
+        "Below 1×, the rival is sooner. Taking instead the size and the accuracy that flatter the device most gives "
+        f"{join_words(peaks)}, in the same order.",
         Figure(
             "claims_speedup",
             "The modelled device's lead at the best accuracy that both sides reach. A size is missing where one side "

@@ -54,9 +54,9 @@ def device_section(study: Study) -> Section | None:
     if len(voters := largest.dropna(subset="never")):
         caption = (
             f"The paper's Figure 3, over all test pairs of {where}: the shots with which a pair's own vote is right "
-            f"{PER_PAIR_CONFIDENCE:.0%} of the time, as a median over the pairs whose vote leans the right way. For the "
-            "others, marked never, no number of shots helps. A classifier that always gives one answer needs few "
-            "shots, and is never right on half of the pairs."
+            f"{PER_PAIR_CONFIDENCE:.0%} of the time, as a median over the pairs whose vote leans the right way. "
+            "For the others, marked never, no number of shots helps. A classifier that always gives one answer "
+            "needs few shots, and is never right on half of the pairs."
         )
         blocks.append(_grid_figure("device_shots", caption, voters, _shots_cell))
     finishes = _finishes(study, shown)

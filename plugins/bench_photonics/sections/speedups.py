@@ -1,6 +1,7 @@
 """The modelled device's lead over each classical rival, at the best accuracy that both reach."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,8 @@ def speedup_table(study: Study, device_methods: list[str], targets: tuple[float,
     """A row for each place and rival that ran, at the highest of `targets` that both sides reach above chance.
 
     Each side is its soonest method there. `ratio` is the rival's measured time over the device's modelled time, and is
-    missing where no target is shared. "Our own sampler" is the device's method and shots, simulated.
+    missing where no target is shared. `best_ratio` is the largest at any shared target. "Our own sampler" is the
+    device's method and shots, simulated.
     """
     methods = list_methods(study)
     measured, modelled = (time_to_target(study, targets, clock) for clock in ("measured", "modelled"))
@@ -35,30 +37,39 @@ def speedup_table(study: Study, device_methods: list[str], targets: tuple[float,
         measured[measured["classifier"] == "exact"],
     )
     rows = _rows(modelled[modelled["method"].isin(device_methods)], dict(zip(RIVALS, rivals, strict=True)))
-    table = pd.DataFrame(rows, columns=COLUMNS).astype({"target": float, "shots": "Int64"})
-    return table.assign(ratio=table["rival_seconds"].astype(float) / table["device_seconds"].astype(float))
+    numbers = dict.fromkeys(["target", "ratio", "best_ratio"], "float64") | {"shots": "Int64"}
+    return pd.DataFrame(rows, columns=[*COLUMNS, "ratio", "best_ratio"]).astype(numbers)
 
 
-def _rows(device: pd.DataFrame, rivals: dict[str, pd.DataFrame]) -> Iterator[dict[str, object]]:
+def _rows(device: pd.DataFrame, rivals: dict[str, pd.DataFrame]) -> Iterator[dict[str, Any]]:
     by_place = {name: dict(list(finishes.groupby(PLACE))) for name, finishes in rivals.items()}
     for place, own in device.groupby(PLACE):
         for name, finishes in by_place.items():
             if place not in finishes:
                 continue
-            row = dict(zip(PLACE, place, strict=True), rival=name)
-            ours, theirs = own[own["reached"]], finishes[place][finishes[place]["reached"]]
-            if shared := set(ours["target"]) & set(theirs["target"]):
-                first = _soonest(ours, max(shared))
-                simulated = theirs["method"] == first["method"]
-                second = _soonest(theirs[simulated] if simulated.any() else theirs, max(shared))
-                row |= {"target": max(shared), "device_method": first["method"], "shots": first["budget"]}
-                row |= {"device_seconds": first["seconds"]}
-                row |= {"rival_method": second["method"], "rival_seconds": second["seconds"]}
-            yield row
+            row: dict[str, Any] = dict(zip(PLACE, place, strict=True), rival=name)
+            ours, theirs = (list(side[side["reached"]].itertuples()) for side in (own, finishes[place]))
+            shared = {each.target for each in ours} & {each.target for each in theirs}
+            races = [_race(ours, theirs, target) for target in sorted(shared)]
+            yield row | (races[-1] | {"best_ratio": max(race["ratio"] for race in races)} if races else {})
 
 
-def _soonest(finishes: pd.DataFrame, target: float) -> pd.Series:
-    return finishes[finishes["target"] == target].nsmallest(1, "seconds").iloc[0]
+def _race(ours: list[Any], theirs: list[Any], target: float) -> dict[str, Any]:
+    device = _soonest(ours, target)
+    rival = _soonest([each for each in theirs if each.method == device.method] or theirs, target)
+    return {
+        "target": target,
+        "device_method": device.method,
+        "shots": device.budget,
+        "device_seconds": device.seconds,
+        "rival_method": rival.method,
+        "rival_seconds": rival.seconds,
+        "ratio": rival.seconds / device.seconds,
+    }
+
+
+def _soonest(finishes: list[Any], target: float) -> Any:
+    return min((each for each in finishes if each.target == target), key=lambda each: each.seconds)
 
 
 def _without_luck(study: Study, finishes: pd.DataFrame) -> pd.DataFrame:

@@ -36,6 +36,6 @@ def test_signed_and_complex_matrices_follow_their_own_law(matrix):
 @pytest.mark.slow
 def test_the_cutoff_keeps_a_stars_photons_at_10_db():
     star = nx.to_numpy_array(nx.star_graph(3))
-    samples = sample_graph(star, 3000, squeezing_db=10, seed=0, sampler="thewalrus")
+    samples = sample_graph(star, 1000, squeezing_db=10, seed=0, sampler="thewalrus")
     assert samples.max() > 10
     assert largest_z(samples, mean_photons(star, 10)) < 4

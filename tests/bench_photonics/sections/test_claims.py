@@ -87,7 +87,9 @@ def test_times_of_different_hosts_are_not_compared():
 def sweep():
     return study_of(
         [
-            Method("gbs", accuracy, variant=variant, budgets=(1, 20_001), device=1e-5, votes=True)
+            Method(
+                "gbs", accuracy, variant=variant, budgets=(1, 20_001), device=lambda size, _: size * 1e-6, votes=True
+            )
             for variant, accuracy in (("squeezing_db=3", 0.6), ("squeezing_db=10", 0.9))
         ],
         examples=50,
