@@ -1,6 +1,7 @@
 """Batches of graphs, and of pairs of graphs."""
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any
@@ -35,9 +36,9 @@ class Graphs:
         types = {"vertex_offsets": np.int64, "row_offsets": np.int64, "neighbours": np.int32, "labels": np.int64}
         for name, dtype in types.items():
             if (given := getattr(self, name)) is not None:
-                array = np.ascontiguousarray(given, dtype=dtype).view()
-                array.flags.writeable = False
-                object.__setattr__(self, name, array)
+                frozen = np.ascontiguousarray(given, dtype=dtype).view()
+                frozen.flags.writeable = False
+                object.__setattr__(self, name, frozen)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Through the constructor, so that a copy is read-only too and numba compiles one signature.
@@ -57,34 +58,42 @@ class Graphs:
             raise InputError("an edge joins two different graphs")
         if labels is not None and np.shape(labels) != (total,):
             raise InputError(f"{total} vertices need {total} labels, not an array of shape {np.shape(labels)}")
-        proper = tails != heads
-        arcs = np.sort(np.concatenate([(tails * total + heads)[proper], (heads * total + tails)[proper]]))
-        tails, heads = np.divmod(arcs[np.diff(arcs, prepend=-1) > 0], max(total, 1))
-        rows = _offsets(np.bincount(tails, minlength=total))
-        return cls(offsets, rows, heads - first[tails], None if labels is None else np.asarray(labels))
+        both_ways = np.concatenate([tails, heads]), np.concatenate([heads, tails]) - np.tile(first[tails], 2)
+        return cls(
+            offsets, *_sorted_rows(np.arange(total) - first, *both_ways), None if labels is None else np.asarray(labels)
+        )
 
     @classmethod
     def from_networkx(cls, graphs: Iterable["nx.Graph"], label: str | None = "label") -> "Graphs":
         """Vertices keep each graph's own order. The integer attribute `label` is kept, if the vertices have it."""
         counts: list[int] = []
-        degrees: list[int] = []
-        heads: list[int] = []
-        labels: list[Any] = []
-        for graph in graphs:
-            adjacency = dict(graph.adjacency())
-            number = dict(zip(adjacency, count(len(degrees))))
-            counts.append(len(number))
-            degrees += map(len, adjacency.values())
-            heads += map(number.__getitem__, chain.from_iterable(adjacency.values()))
-            labels += [attributes.get(label) for _, attributes in graph.nodes(data=True)]
-        tails = np.repeat(np.arange(len(degrees)), np.array(degrees, dtype=np.int64))
-        edges = np.array([tails, np.fromiter(heads, np.int64, len(heads))]).T
+        rows: list[Collection[int]] = []
+        attributes: list[Mapping[Any, Any]] = []
+        for given in graphs:
+            graph = given.to_undirected() if given.is_directed() else given
+            # networkx's own dicts, as its algorithms use them: making the public views costs as much as all the rest.
+            adjacency = graph._adj
+            if list(adjacency) == list(range(len(adjacency))):
+                rows += adjacency.values()
+            else:
+                number = dict(zip(adjacency, count()))
+                rows += [[number[vertex] for vertex in row] for row in adjacency.values()]
+            counts.append(len(adjacency))
+            attributes += map(graph._node.__getitem__, adjacency)
+        labels = [each.get(label) for each in attributes] if any(attributes) else []
         types = set(map(type, labels))
-        if types <= {type(None)}:
-            return cls.from_edges(counts, edges)
-        if not all(issubclass(kind, int | np.integer) for kind in types):
+        is_labelled = not types <= {type(None)}
+        if is_labelled and not all(issubclass(kind, int | np.integer) for kind in types):
             raise InputError(f"the attribute '{label}' must be an integer on every vertex; label=None ignores it")
-        return cls.from_edges(counts, edges, np.array(labels))
+        sizes = np.array(counts, dtype=np.int64)
+        tails = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64, len(rows)))
+        ends = list(chain.from_iterable(rows))
+        try:
+            heads = np.asarray(array("I", ends))
+        except TypeError:  # Vertices such as 0.0 and 1.0 equal their numbers, but are not integers.
+            heads = np.array(ends, dtype=np.uint32)
+        csr = _offsets(sizes), *_sorted_rows(_ranges(0 * sizes, sizes), tails, heads)
+        return cls(*csr, np.array(labels) if is_labelled else None)
 
     @classmethod
     def from_bit_rows(cls, rows: ArrayLike, vertex_counts: ArrayLike) -> "Graphs":
@@ -246,6 +255,15 @@ def _ranges(starts: NDArray[np.int64], stops: NDArray[np.int64]) -> NDArray[np.i
     """`start:stop` for each, end to end."""
     offsets = _offsets(stops - starts)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts)
+
+
+def _sorted_rows(numbers: NDArray, tails: NDArray, heads: NDArray) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Row offsets and neighbours, without loops or repeats. `numbers` and `heads` count within their graph."""
+    arcs = (tails << 32 | heads)[numbers[tails] != heads]
+    arcs.sort()
+    if (is_repeat := arcs[1:] == arcs[:-1]).any():
+        arcs = arcs[np.append(True, ~is_repeat)]
+    return _offsets(np.bincount(arcs >> 32, minlength=len(numbers))), arcs.astype(np.int32)
 
 
 @compiled

@@ -71,8 +71,7 @@ class Rows:
         opening = [index for index, _ in zip(self._filled(), range(_MOST_TITLE_LINES + 1), strict=False)]
         if not opening:
             return np.zeros((0, 1), dtype=np.int64)
-        # A line that starts with a number is a row, if a broken one, and must not pass for a title.
-        self.skipped = next((index for index in opening if _NUMBERS.match(self.lines[index])), 0)
+        self.skipped = next((index for index in opening if _resembles_a_row(self.lines[index])), 0)
         for dtype in (np.int64, np.float64):
             try:
                 values = np.loadtxt(self.lines, dtype=dtype, skiprows=self.skipped, ndmin=2)
@@ -89,6 +88,12 @@ class Rows:
         """The line number and the fields of each row."""
         rows = (index for index in self._filled() if index >= self.skipped)
         return [(index + 1, self.lines[index].partition("#")[0].split()) for index in rows]
+
+
+def _resembles_a_row(line: str) -> bool:
+    """Half numbers or more. A mistyped first row must not pass for a title."""
+    fields = line.partition("#")[0].split()
+    return 2 * sum(bool(_NUMBERS.fullmatch(field)) for field in fields) >= len(fields)
 
 
 def _is_whole(field: str) -> bool:

@@ -1,0 +1,162 @@
+import shutil
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from bench_core import InputError
+from bench_graphs import Graphs, read_tu
+from bench_graphs.classifiers.kernels import WeisfeilerLehman
+from bench_graphs.datasets.collection import build
+from bench_graphs.settings import TuSettings, WlSettings
+
+FILES = {
+    "A": "1, 2\n2, 1\n2, 3\n3, 2\n5, 6\n6, 5\n",
+    "graph_indicator": "1\n1\n1\n1\n2\n2\n3\n",
+    "graph_labels": "1\n-1\n1\n",
+    "node_labels": "0\n1\n0\n2\n1\n1\n0\n",
+}
+GRAPHS = Graphs.from_edges([4, 2, 1], [[0, 1], [1, 2], [4, 5]], [0, 1, 0, 2, 1, 1, 0])
+
+
+def write(folder, name="Toy", **changes):
+    folder.mkdir(parents=True, exist_ok=True)
+    for part, text in (FILES | changes).items():
+        if text is not None:
+            (folder / f"{name}_{part}.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return folder
+
+
+SPELLINGS = {
+    "clean": str,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
+    "no last newline": str.rstrip,
+    "stray spaces": lambda text: text.replace("\n", "  \n ").replace(",", " ,"),
+    "semicolons": lambda text: text.replace(", ", ";"),
+    "tabs": lambda text: text.replace(", ", "\t"),
+    "spaces": lambda text: text.replace(",", ""),
+    "title and header": lambda text: "Toy set of 3 graphs\n\nfrom, to\n" + text,
+    "comments": lambda text: "# 1 2\n" + text + "# end\n",
+    "decimals": lambda text: text.replace("\n", ".0\n"),
+    "quotes": lambda text: "".join(f'"{line}"\n' for line in text.replace(", ", '","').splitlines()),
+}
+
+
+@pytest.mark.parametrize("spell", SPELLINGS.values(), ids=SPELLINGS)
+def test_ordinary_files_read_like_clean_ones(spell, tmp_path):
+    graphs, classes = read_tu(write(tmp_path / "mes données", **{part: spell(text) for part, text in FILES.items()}))
+    assert graphs == GRAPHS
+    assert classes.tolist() == [1, -1, 1]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"A": FILES["A"] * 2 + "4, 4\n"},
+        {"A": "1, 2\n3, 2\n5, 6\n"},
+        {"node_labels": "C\nN\nC\nO\nN\nN\nC\n"},
+        {"node_labels": "0, 0\n0, 1\n0, 0\n1, 0\n0, 1\n0, 1\n0, 0\n"},
+        {"A": "2, 3\n3, 4\n6, 7\n", "graph_indicator": "3\n1\n1\n1\n1\n2\n2\n", "node_labels": "0\n0\n1\n0\n2\n1\n1\n"},
+    ],
+    ids=["repeats and a loop", "one direction", "text labels", "two label columns", "vertices out of order"],
+)
+def test_other_forms_of_the_same_graphs(changes, tmp_path):
+    assert read_tu(write(tmp_path, **changes))[0] == GRAPHS
+
+
+def test_text_classes_no_vertex_labels_and_no_edges(tmp_path):
+    graphs, classes = read_tu(write(tmp_path, graph_labels="très actif \ninert\ntrès actif\n", node_labels=None, A=""))
+    assert classes.tolist() == ["très actif", "inert", "très actif"]
+    assert graphs == Graphs.from_edges([4, 2, 1], [])
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"A": "1, 2\n\n2, x\n"}, "Toy_A.txt, line 3: expected 2 whole numbers"),
+        ({"A": "1, x\n2, 3\n"}, "Toy_A.txt, line 1: expected 2 whole numbers"),
+        ({"A": "l, 2\n2, 3\n"}, "Toy_A.txt, line 1: expected 2 whole numbers"),
+        ({"A": "1, 2, 5\n"}, "line 1: expected 2 whole numbers"),
+        ({"A": "1, 2\n1.5, 2\n"}, "line 2: expected 2 whole numbers"),
+        ({"A": "title\n1, 2\n0, 1\n"}, "line 3: vertices are numbered from 1 to 7"),
+        ({"A": "1, 2\n4, 5\n"}, "line 2: this edge joins graph 1 to graph 2"),
+        ({"A": "1, 2\n".encode("utf-16")}, "line 1: this is not UTF-8"),
+        ({"graph_indicator": "0\n0\n0\n0\n1\n1\n2\n"}, "indicator.txt, line 1: graphs are numbered from 1"),
+        ({"graph_indicator": ""}, "lists no vertex"),
+        ({"graph_labels": "1\n2\n"}, "2 labels, but there are 3 graphs"),
+        ({"graph_labels": "class\na\nb\na\n"}, "4 labels, but there are 3 graphs"),
+        ({"graph_labels": "1\n0.25\n1\n"}, "line 2: 0.25 is no class"),
+        ({"graph_labels": "1\n?\n1\n"}, "line 2: the label '.' is text"),
+        ({"graph_labels": None}, "Toy_graph_labels.txt: No such file"),
+        ({"node_labels": "1\n"}, "1 labels, but there are 7 vertices"),
+    ],
+)
+def test_a_broken_file_is_named_with_line_and_cause(changes, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        read_tu(write(tmp_path, **changes))
+
+
+@pytest.mark.parametrize("inside", [".", "Toy", "download/Toy/raw"])
+def test_a_zip_may_have_folder_levels(inside, tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_CORE_CACHE", str(tmp_path / "cache"))
+    write(tmp_path / "content" / inside)
+    assert read_tu(shutil.make_archive(tmp_path / "my set", "zip", tmp_path / "content"))[0] == GRAPHS
+
+
+def test_several_sets_need_a_name(tmp_path):
+    write(tmp_path / "one")
+    write(tmp_path / "two", "Other", graph_labels="7\n8\n9\n")
+    assert read_tu(tmp_path, "other")[1].tolist() == [7, 8, 9]
+    assert read_tu(tmp_path / "one" / "Toy_A.txt")[0] == GRAPHS
+    with pytest.raises(InputError, match="several TU sets"):
+        read_tu(tmp_path)
+    with pytest.raises(InputError, match="Did you mean 'Toy'"):
+        read_tu(tmp_path, "Toys")
+
+
+def test_a_set_is_downloaded_by_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_CORE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    shutil.make_archive(tmp_path / "Toy", "zip", write(tmp_path / "content"))
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        settings = partial(TuSettings, url=f"http://127.0.0.1:{server.server_port}/{{name}}.zip", folds=2)
+        try:
+            assert build(settings(name="Toy"), 0).inputs == GRAPHS
+            with pytest.raises(InputError, match=r"(?s)404.*dataset\.path"):
+                build(settings(name="Absent"), 0)
+        finally:
+            server.shutdown()
+
+
+def test_the_generated_set_has_no_shortcut_and_tests_every_graph_once():
+    data = build(TuSettings(), seed=3)
+    assert np.array_equal(data.inputs.edge_counts, 2 * data.inputs.vertex_counts)
+    assert sorted(np.concatenate([split.test for split in data.splits])) == list(range(150))
+    for split in data.splits:
+        assert np.unique(data.labels[split.test], return_counts=True)[1].tolist() == [5, 5, 5]
+        assert sorted([*split.train, *split.test]) == list(range(150))
+
+
+def test_public_sets_load_to_their_published_counts(shared_data):
+    mutag, classes = read_tu(shared_data / "tu" / "MUTAG")
+    assert (len(mutag), len(mutag.labels), np.sum(classes == 1), np.sum(classes == -1)) == (188, 3371, 125, 63)
+    enzymes, classes = read_tu(shared_data / "tu" / "ENZYMES")
+    assert (len(enzymes), len(enzymes.labels), len(set(classes))) == (600, 19580, 6)
+    assert sum(map(nx.number_of_isolates, enzymes.to_networkx())) == 106
+    imdb, _ = read_tu(shared_data / "tu" / "IMDB-BINARY.zip")
+    assert (len(imdb), imdb.vertex_counts.sum(), 2 * imdb.edge_counts.sum(), imdb.labels) == (1000, 19773, 193062, None)
+
+
+def test_wl_on_mutag_nears_its_published_accuracy(shared_data):
+    data = build(TuSettings(path=str(shared_data / "tu" / "MUTAG")), seed=0)
+    right = 0
+    for split in data.splits:
+        model = WeisfeilerLehman(WlSettings(), 0).fit(data.inputs[split.train], data.labels[split.train])
+        right += np.sum(model.predict(data.inputs[split.test]) == data.labels[split.test])
+    assert right / len(data.labels) >= 0.84
