@@ -88,10 +88,7 @@ def _soonest(view: View) -> Iterator[str]:
         yield f"{place}, {_nobody(unreached[-1])}"
         return
     winner, goal = race.measured[0], format_target(race.target)
-    time = (
-        f"{format_seconds(winner.seconds)} a decision ({format_seconds(winner.low)} to {format_seconds(winner.high)})"
-    )
-    cost = f"{time}{_budget(winner)}, after {format_seconds(winner.fit_seconds)} of fitting"
+    cost = f"{_time(winner)} a decision{_budget(winner)}, after {format_seconds(winner.fit_seconds)} of fitting"
     if race.tied:
         names = join_words((finish.key.method for finish in (winner, *race.tied)), MOST_NAMES)
         yield f"{place}, {names} tie for soonest to {goal} accuracy, within error. {winner.key.method} takes {cost}."
@@ -105,11 +102,11 @@ def _soonest(view: View) -> Iterator[str]:
     if unreached:
         yield _nobody(unreached[-1]).replace("no", "No", 1)
     lower = [other for other in reversed(view.final_races) if other.target < race.target]
-    if lower and all(_leader(other) == winner.key.method for other in lower):
-        yield f"{winner.key.method} is also soonest to every lower target."
+    if lower and all(_leader(other) == _leader(race) for other in lower):
+        yield "The soonest to every lower target is the same."
     elif lower:
         stretches = _stretches(lower, lambda other: format_target(other.target))
-        yield f"The soonest to lower targets: {'; '.join(f'{name} to {span}' for name, span in stretches)}."
+        yield f"The soonest {'; '.join(f'to {span} is {name}' for name, span in stretches)}."
 
 
 def _nobody(race: Race) -> str:
@@ -168,14 +165,17 @@ def _device(view: View) -> Iterator[str]:
     if sooner:
         yield f"The modelled device changes the answer in {len(sooner):,} of {cases}."
     elif tied:
-        yield f"The modelled device is never clearly sooner: it ties in {len(tied):,} of {cases}, and is later in {len(later):,}."
+        yield (
+            f"The modelled device is never clearly sooner. Of {cases}, it is later in {len(later):,} and too close "
+            f"to call in {len(tied):,}."
+        )
     else:
         yield f"The modelled device does not change the answer: it is later in {'each of ' * (len(later) > 1)}{cases}."
     race = max(sooner or tied or later, key=lambda race: (race.target, race.size))
     device, rival = race.modelled[0], race.measured[0]
     yield (
         f"At size {format_size(race.size)}, {device.key.method} would reach {format_target(race.target)} in a modelled "
-        f"{format_seconds(device.seconds)}{_budget(device)}, against a measured {format_seconds(rival.seconds)} for "
+        f"{_time(device)}{_budget(device)}, against a measured {_time(rival)} for "
         f"{rival.key.method}{'' if device.certain else '; its accuracy is not clearly above that target'}."
     )
 
@@ -196,7 +196,7 @@ def _cautions(study: Study) -> Iterator[str]:
             f"was timed on {shown}; the tables give every host."
         )
     if (concurrent := max((outcome.origin.concurrent_cells for outcome in outcomes), default=1)) > 1:
-        yield f"Up to {concurrent} cells ran at once, which disturbs timings. To publish them, use workers=1 rerun=true."
+        yield f"Up to {concurrent} cells ran at once, which disturbs timings. To publish, use workers=1 rerun=true."
     if hidden := len(all_views(study)) - len(views(study)):
         yield f"Sentences and figures leave out {counted(hidden, 'more dataset')}; the tables cover all."
 
@@ -212,6 +212,10 @@ def _stretches(contests: list[Race], label: Callable[[Race], str]) -> list[tuple
     """Each run of races with one leader, as that leader and the run's labels."""
     runs = ((name, [label(race) for race in run]) for name, run in groupby(contests, _leader))
     return [(name, join_words(labels) if len(labels) < 3 else f"{labels[0]}–{labels[-1]}") for name, labels in runs]
+
+
+def _time(finish: Finish) -> str:
+    return f"{format_seconds(finish.seconds)} ({format_seconds(finish.low)} to {format_seconds(finish.high)})"
 
 
 def _accuracy(finish: Finish) -> str:

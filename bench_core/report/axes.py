@@ -8,9 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, Locator, MaxNLocator, NullLocator
 
 from bench_core.report.formats import format_number, format_seconds, format_size, format_target
+from bench_core.report.palette import MODELLED
 
 T = TypeVar("T")
 
@@ -44,6 +46,9 @@ def legend(figure: Figure) -> None:
     entries = {
         label: handle for axes in figure.axes for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
+    if twins := [label for label in entries if label.endswith(MODELLED) and label.removesuffix(MODELLED) in entries]:
+        entries = {label: handle for label, handle in entries.items() if label not in twins}
+        entries["Modelled device time"] = Line2D([], [], color="#444444", linestyle="--", marker="o", mfc="white")
     if not entries:
         return
     width, height = figure.get_size_inches()
@@ -72,7 +77,7 @@ def time_axis(axis: Axis) -> None:
 
 def percent_axis(axis: Axis) -> None:
     """Label an axis of shares in per cent."""
-    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
         FuncFormatter(lambda value, _: format_target(round(value, 6) + 0.0) if value < 1.0001 else "")
     )

@@ -90,7 +90,10 @@ def to_latex(table: Table, columns: list[Column]) -> bytes:
 
 
 def _as_text(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    if not isinstance(value, str):
+        return value
+    # The csv module leaves a carriage return unquoted, which would start a new row.
+    return "'" * bool(_FORMULA.match(value)) + re.sub(r"\r\n?", "\n", value)
 
 
 def _latex_row(texts: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ COLOURS = (
 """Seven of Okabe and Ito's colours, then nine that stay furthest from the rest under the three kinds of dichromacy."""
 MARKERS = "os^DvP<X>*h"
 GREY = "#999999"
+MODELLED = ", modelled"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Palette:
     def line(self, classifier: str, variant: str = "", modelled: bool = False) -> dict[str, Any]:
         """Keywords for `Axes.plot`. Modelled time is dashed, with hollow markers, and says so in its label."""
         colour = self.colour(classifier)
-        label = fill(method_name(classifier, variant) + (", modelled" if modelled else ""), 56)
+        label = fill(method_name(classifier, variant), 56) + MODELLED * modelled
         return {
             "color": colour,
             "marker": self.markers.get((classifier, variant), MARKERS[0]),

@@ -39,7 +39,9 @@ def _figure(view: View) -> Figure:
         legend(figure)
         name_points(main, front, palette)
 
-    caption = f"Accuracy against time at {view.at(view.size)}: up and to the left is better. A line joins one method's budgets."
+    caption = f"Accuracy against time at {view.at(view.size)}: up and to the left is better."
+    if any(row.budget for row in view.times):
+        caption += " A thin line joins one method's budgets."
     if any(row.clock == "modelled" for row in view.times):
         caption += " Hollow markers and dashed lines are modelled device times, not measurements."
     if race:

@@ -85,8 +85,8 @@ def time_against_size(axes: Axes, view: View, target: float, palette: Palette) -
 def name_points(axes: Axes, points: Sequence[Time], palette: Palette) -> None:
     """Name points of a Pareto front above and to their left, where no other point can lie. Call it last."""
     figure = axes.get_figure(root=True)
-    assert figure is not None and (engine := figure.get_layout_engine())
-    engine.execute(figure)
+    if figure and (engine := figure.get_layout_engine()):
+        engine.execute(figure)
     taken: list[Bbox] = []
     room = axes.get_window_extent().padded(2)
     for point in sorted({point.key: point for point in points}.values(), key=lambda point: -point.accuracy):

@@ -69,8 +69,8 @@ def _figure(drawn: dict[str, View]) -> Figure:
 
 def _soonest(named: dict[str, Study]) -> Table:
     rows = [
-        (race.dataset, race.size, race.target, name, race.host, race.winner.key.method if race.winner else "not reached",
-         race.winner.seconds if race.winner else nan, len(race.tied))
+        (race.dataset, race.size, race.target, name, race.host,
+         *((race.winner.key.method, race.winner.seconds) if race.winner else ("not reached", nan)), len(race.tied))
         for name, study in named.items()
         for race in races(study)
     ]  # fmt: skip
@@ -127,8 +127,8 @@ def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block
     formats = dict.fromkeys(columns[3:5], format_percent) | {"Size": format_size, "Change": format_points}
     changed = [f"{test.first} at size {format_size(test.size)}" for test in tests.values() if test.different]
     return [
-        f"From {old_name} to {new_name}, {len(tests):,} of the {counted(len(shared), 'shared result')} were scored on the "
-        "same test examples"
+        f"From {old_name} to {new_name}, {len(tests):,} of the {counted(len(shared), 'shared result')} "
+        "were scored on the same test examples"
         + (f"; accuracy changed significantly for {join_words(changed) or 'none'}." if tests else "."),
         Table(
             f"changes {new_name}",

@@ -104,7 +104,9 @@ def _crossover_table(study: Study, found: list[Duel]) -> Table:
         "crossover",
         "Crossovers in time to a target, between the soonest method at the largest size and its nearest rivals, with "
         "bootstrap intervals. An infinite end lies outside the sizes searched.",
-        pd.DataFrame(rows, columns="dataset host target sooner later outcome at low high span".split()),
+        pd.DataFrame(
+            rows, columns=["dataset", "host", "target", "sooner", "later", "outcome", "at", "low", "high", "span"]
+        ),
         Field("target", "Target", format_target),
         Field("sooner", "Sooner in the end"),
         Field("later", "Later in the end"),

@@ -61,15 +61,15 @@ def simulate(methods, sizes=(8,), seeds=1, datasets=("toy",), examples=200, clas
         for method in methods:
             key = f"c{len(records)}"
             records[key] = cell = _cell(method, size, run, labels, classes, noise, rng)
-            row = dict(suite="simulated", dataset=dataset, size=size, classifier=method.classifier, seed=run)
-            row |= dict(variant=method.variant, status=cell.status, host=cell.host, message=cell.message)
-            row |= dict(cell=key, point=point, runtime="" if method.device is None else "toy_device")
-            row |= dict(budget_unit="trials" if method.budgets[0] else "")
+            row = {"suite": "simulated", "dataset": dataset, "size": size, "classifier": method.classifier, "seed": run}
+            row |= {"variant": method.variant, "status": cell.status, "host": cell.host, "message": cell.message}
+            row |= {"cell": key, "point": point, "runtime": "" if method.device is None else "toy_device"}
+            row |= {"budget_unit": "trials" if method.budgets[0] else ""}
             rows += [
                 row
-                | dict(budget=budget, accuracy=np.mean(predictions == labels), test_examples=examples)
-                | dict(fit_seconds=cell.fit_seconds, decision_seconds=seconds)
-                | dict(device_seconds=_value(method.device, size, budget))
+                | {"budget": budget, "accuracy": np.mean(predictions == labels), "test_examples": examples}
+                | {"fit_seconds": cell.fit_seconds, "decision_seconds": seconds}
+                | {"device_seconds": _value(method.device, size, budget)}
                 for budget, predictions, seconds in zip(
                     cell.budgets, cell.predictions, cell.decision_seconds, strict=True
                 )

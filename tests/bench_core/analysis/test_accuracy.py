@@ -23,12 +23,12 @@ def outcomes(rng, truth, groups, group_size=1, seeds=1, group_share=0.0, seed_sh
 @pytest.mark.parametrize(
     ("truth", "design"),
     [
-        (0.8, dict(groups=250)),
-        (0.97, dict(groups=250)),
-        (0.75, dict(groups=40, group_size=6, group_share=0.7)),
-        (0.85, dict(groups=150, seeds=5, group_share=0.95)),
-        (0.8, dict(groups=150, seeds=5)),
-        (0.8, dict(groups=200, seeds=6, group_share=0.4, seed_share=0.05)),
+        (0.8, {"groups": 250}),
+        (0.97, {"groups": 250}),
+        (0.75, {"groups": 40, "group_size": 6, "group_share": 0.7}),
+        (0.85, {"groups": 150, "seeds": 5, "group_share": 0.95}),
+        (0.8, {"groups": 150, "seeds": 5}),
+        (0.8, {"groups": 200, "seeds": 6, "group_share": 0.4, "seed_share": 0.05}),
     ],
     ids=["independent", "near one", "grouped", "seeds reuse the data", "seeds draw new data", "seeds differ"],
 )

@@ -10,11 +10,11 @@ from tests.bench_core.analysis.test_accuracy import outcomes
 @pytest.mark.parametrize(
     "design",
     [
-        dict(groups=250),
-        dict(groups=12),
-        dict(groups=40, group_size=6, group_share=0.7),
-        dict(groups=100, seeds=5, group_share=0.95),
-        dict(groups=200, seeds=6, group_share=0.4, seed_share=0.05),
+        {"groups": 250},
+        {"groups": 12},
+        {"groups": 40, "group_size": 6, "group_share": 0.7},
+        {"groups": 100, "seeds": 5, "group_share": 0.95},
+        {"groups": 200, "seeds": 6, "group_share": 0.4, "seed_share": 0.05},
     ],
     ids=["independent", "few", "grouped", "seeds reuse the data", "seeds differ"],
 )
