@@ -32,7 +32,7 @@ class Interferometer:
         count = len(matrix) * (len(matrix) - 1) // 2
         modes, angles, twists = np.empty(count, dtype=np.int64), np.empty(count), np.empty(count)
         before = _diagonalise(matrix, modes, angles, twists)
-        phases = np.angle(matrix.diagonal())
+        phases: Floats = np.arctan2(matrix.diagonal().imag, matrix.diagonal().real)
         # Move the phases from between the two groups of rotations to the end.
         twists[before:] += phases[modes[before:]] - phases[modes[before:] + 1]
         needed = angles != 0

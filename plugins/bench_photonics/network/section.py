@@ -121,10 +121,10 @@ def _draw(cells: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
     for (dataset, classifier, variant), rows in cells.groupby(["dataset", "classifier", "variant"], sort=False):
         means = rows.groupby("size")[["accuracy", "truncated_accuracy"]].mean()
         style = palette.line(classifier, variant)
-        label = style["label"] + (f" on {dataset}" if cells["dataset"].nunique() > 1 else "")
-        accuracy.plot(means["accuracy"], **style | {"label": f"{label}, softplus"})
-        dotted = {"label": f"{label}, truncated", "linestyle": ":", "marker": "x"}
-        accuracy.plot(means["truncated_accuracy"], **style | dotted)
+        label = style.pop("label") + (f" on {dataset}" if cells["dataset"].nunique() > 1 else "")
+        accuracy.plot(means["accuracy"], label=f"{label}, softplus", **style)
+        style.update(linestyle=":", marker="x")
+        accuracy.plot(means["truncated_accuracy"], label=f"{label}, truncated", **style)
     accuracy.set(xlabel=size_label.capitalize(), ylabel="Accuracy")
     percent_axis(accuracy.yaxis)
     size_axis(accuracy.xaxis, cells["size"])

@@ -26,7 +26,7 @@ class InterpolatedSvm:
         self.rows = self.scaling(inputs).interpolated()
         distances = euclidean_distances(self.rows, squared=True)
         folds = _stratified_folds(labels, np.random.default_rng(self.seed))
-        scores = {}
+        scores: dict[tuple[float, float], int] = {}
         for width in WIDTHS:
             gamma = width / inputs.length
             gram = np.exp(-gamma * distances)

@@ -19,19 +19,18 @@ def read_delimited(lines: list[Line]) -> Rows:
     """The class comes first, as in the archive, unless a header names it last."""
     filled = [line for line in lines if line.text.strip(f' "{_SEPARATORS}')] or lines
     longest = max(filled, key=lambda line: len(line.text)).text.strip()
-    separator = next((each for each in _SEPARATORS if each in longest), " ")
+    separator = max(_SEPARATORS, key=longest.count)
+    if separator not in longest:
+        separator = " "
     label_last = False
     for start, line in enumerate(filled):
         cells = [cell.strip().lower() for cell in fields(line.text.rstrip(separator), separator)]
-        named = [place for place, cell in enumerate(cells) if cell in _LABEL_HEADINGS]
-        if named and 0 < named[0] < len(cells) - 1 and separator != " ":
-            raise line.error(
-                f"the class is in column {named[0] + 1}. Put it first or last, with only values beside it."
-            )
-        if named:
-            label_last = named[0] > 0
+        if _LABEL_HEADINGS.intersection(cells) and not _class_recurs(filled[start:], separator):
+            label_last = _is_class_last(line, cells) if separator != " " else cells[-1] in _LABEL_HEADINGS
         elif any(map(_NUMBER.fullmatch, cells)):
-            return _classes_only(read_table(filled[start:], separator, label_last))
+            rows = read_table(filled[start:], separator, label_last)
+            _check_classes(rows)
+            return rows
     raise lines[-1].error("the file ends before any row of numbers.")
 
 
@@ -80,9 +79,30 @@ def _cut_label(line: Line, separator: str, last: bool) -> tuple[str, str]:
     return (after, before) if last else (before, after)
 
 
-def _classes_only(rows: Rows) -> Rows:
-    """No header says what the labels are, so a fraction among them is taken as a regression target."""
+def _class_recurs(lines: list[Line], separator: str) -> bool:
+    """Whether a later row starts as the first does, which makes a word such as "target" a class and no heading."""
+    first, *others = (line.text.lstrip().partition(separator)[0] for line in lines)
+    return first in others
+
+
+def _is_class_last(header: Line, cells: list[str]) -> bool:
+    place = next(place for place, cell in enumerate(cells) if cell in _LABEL_HEADINGS)
+    if 0 < place < len(cells) - 1:
+        raise header.error(f"the class is in column {place + 1}. Put it first or last, with only values beside it.")
+    if place and cells[0] in ("", "id", "index"):
+        raise header.error("the first column numbers the rows. Remove it.")
+    return place > 0
+
+
+def _check_classes(rows: Rows) -> None:
+    """No header declares the classes, so refuse labels that are unlikely to be classes."""
+    seen: dict[str, str] = {}
     for label in dict.fromkeys(rows.labels):
+        place = rows.labels.index(label)
+        line, folded = rows.lines[place], label.casefold().rstrip(".")
         if _NUMBER.fullmatch(label) and not label.lstrip("-").isdecimal():
-            raise rows.lines[rows.labels.index(label)].error(f"the label {label} is not whole, so {REGRESSION}")
-    return rows
+            raise line.error(f"the label {label} is not whole, so {REGRESSION}")
+        if len(folded) > 1 and seen.setdefault(folded, label) != label:
+            raise line.error(f"the class '{label}' looks like '{seen[folded]}'. Spell them alike, or rename one.")
+        if folded in ("total", "sum", "mean", "average") and place == len(rows.labels) - 1:
+            raise line.error(f"the row '{label}' looks like a summary of the others. Remove it.")

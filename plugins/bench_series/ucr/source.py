@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,7 +80,7 @@ def class_name(line: Line, label: str, declared: list[str] | None = None) -> str
 
 
 def spelling(label: str) -> str:
-    name = label.strip().strip("'\"")
+    name = normalize("NFKC", label).strip().strip("'\"")
     try:
         number = float(name)
     except ValueError:

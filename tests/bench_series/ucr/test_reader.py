@@ -49,6 +49,8 @@ def test_every_spelling_gives_the_same_series(tmp_path, spelling):
 
 def test_text_classes_are_kept(tmp_path):
     assert read(tmp_path, ".csv", 'café,1,2\n"up, fast",3,4\n').labels.tolist() == ["café", "up, fast"]
+    assert read(tmp_path, ".csv", "target,1,2\na;b,3,4\ntarget,5,6\n").labels.tolist() == ["target", "a;b", "target"]
+    assert set(read(tmp_path, ".csv", "caf\u00e9,1,2\ncafe\u0301,3,4\n").labels) == {"café"}
 
 
 FAULTS = [
@@ -64,6 +66,9 @@ FAULTS = [
     (".csv", CSV + ",1,2,3\n", "line 4: the class label is missing"),
     (".csv", CSV + "0.37,1,2,3\n", "line 4: the label 0.37 is not whole, so this is a regression"),
     (".csv", "id,label,a,b\n" + CSV, "line 1: the class is in column 2"),
+    (".csv", ",a,b,class\n0,1,2,1\n", "line 1: the first column numbers the rows"),
+    (".csv", "up,1,2\nUP,3,4\n", "line 2: the class 'UP' looks like 'up'"),
+    (".csv", CSV + "Total,1,2,3\n", "line 4: the row 'Total' looks like a summary"),
     (".txt", "Only a description.\n", "line 1: the file ends before any row of numbers"),
     (".ts", TS_HEADER + "1,2:1\n1,2", "line 6: the row is truncated"),
     (".ts", "@equalLength true\n@seriesLength 3\n" + TS_HEADER + "1,2:1\n", "line 7: the row is truncated"),
