@@ -119,8 +119,8 @@ def _find_layout(path: Path, lines: list[tuple[int, str]]) -> tuple[str, list[st
         if _is_pair(openings[plain[0]], separator, UNNAMED_COLUMNS):
             return separator, UNNAMED_COLUMNS, 0
     raise InputError(
-        f"{path}, line {lines[plain[0]][0]}: this is no pair of graphs in graph6, and no line names the columns 'parent' and "
-        "'child'. Add such a header, and save the table as UTF-8 text with commas, semicolons or tabs."
+        f"{path}, line {lines[plain[0]][0]}: this is no pair of graphs in graph6, and no line names the columns "
+        "'parent' and 'child'. Add such a header, and save the table as UTF-8 text with commas, semicolons or tabs."
     )
 
 
