@@ -15,7 +15,7 @@ from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.learners.svm import Svm
 from bench_graphs.settings import WL_ITERATIONS, GrakelSettings
 
-KERNELS = {
+KERNELS: dict[str, Any] = {
     name: kernel for name, kernel in vars(grakel.kernels).items() if inspect.isclass(kernel) and kernel != Kernel
 }
 NEED_EDGE_LABELS = ("EdgeHistogram", "NeighborhoodSubgraphPairwiseDistance", "SubgraphMatching")

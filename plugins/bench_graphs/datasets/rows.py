@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from bench_core import InputError
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|\t\"'\u00a0", " "))
-_NUMBERS = re.compile(r"\s*(?:[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?(?:\s+|$))+")
+_NUMBERS = re.compile(r"\s*(?:[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?(?:\s+|$))+", re.ASCII)
+_COMMENT = re.compile(r"^ *#(?!N/A|[A-Z/0]+[!?]).*", re.MULTILINE)
+"""A spreadsheet's error, such as #REF!, is no comment."""
 _MOST_TITLE_LINES = 5
 
 
 class Rows:
-    """A file's rows. Any usual separator will do; blank lines, `#` comments and a title above numbers are skipped."""
+    """A file's rows. Any usual separator will do; blank lines, `#` lines and a title above numbers are skipped."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -26,7 +28,8 @@ class Rows:
             raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}.") from None
-        self.lines = text.translate(_SEPARATORS).split("\n")
+        text = text.translate(_SEPARATORS)
+        self.lines = (_COMMENT.sub("", text) if "#" in text else text).split("\n")
         self.skipped = 0
 
     def integers(self, columns: int) -> NDArray[np.int64]:
@@ -74,7 +77,7 @@ class Rows:
         self.skipped = next((index for index in opening if _resembles_a_row(self.lines[index])), 0)
         for dtype in (np.int64, np.float64):
             try:
-                values = np.loadtxt(self.lines, dtype=dtype, skiprows=self.skipped, ndmin=2)
+                values = np.loadtxt(self.lines, dtype=dtype, skiprows=self.skipped, ndmin=2, comments=None)
             except ValueError:
                 continue
             whole = dtype is np.float64 and ((values == np.round(values)) & (np.abs(values) < 2**53)).all()
@@ -82,17 +85,17 @@ class Rows:
         return None
 
     def _filled(self) -> Iterator[int]:
-        return (index for index, line in enumerate(self.lines) if line.partition("#")[0].strip())
+        return (index for index, line in enumerate(self.lines) if line.strip())
 
     def _numbered(self) -> list[tuple[int, list[str]]]:
         """The line number and the fields of each row."""
         rows = (index for index in self._filled() if index >= self.skipped)
-        return [(index + 1, self.lines[index].partition("#")[0].split()) for index in rows]
+        return [(index + 1, self.lines[index].split()) for index in rows]
 
 
 def _resembles_a_row(line: str) -> bool:
     """Half numbers or more. A mistyped first row must not pass for a title."""
-    fields = line.partition("#")[0].split()
+    fields = line.split()
     return 2 * sum(bool(_NUMBERS.fullmatch(field)) for field in fields) >= len(fields)
 
 

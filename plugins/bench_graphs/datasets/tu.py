@@ -76,7 +76,9 @@ def _read_owners(rows: Rows) -> NDArray[np.int64]:
 
 def _read_edges(rows: Rows, owners: NDArray[np.int64]) -> NDArray[np.int64]:
     edges = rows.integers(2) - 1
-    if len(edges) and (edges.min() < 0 or edges.max() >= len(owners)):
+    if not len(edges):
+        raise InputError(f"{rows.path}: it lists no edge.")
+    if edges.min() < 0 or edges.max() >= len(owners):
         row, end = np.argwhere((edges < 0) | (edges >= len(owners)))[0]
         raise rows.error(row, f"vertices are numbered from 1 to {len(owners)}, but this has {edges[row, end] + 1}.")
     tails, heads = owners[edges.T] + 1

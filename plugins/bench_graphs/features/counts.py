@@ -68,9 +68,12 @@ def tally(fill: Callable[[Tally], tuple[int, int]], rows: int, capacity: int) ->
     """Run `fill`, which returns its numbers of entries and keys. If it stops with -1, run it again with more room."""
     while True:
         table = Tally(
-            np.zeros(2 << int(capacity).bit_length(), dtype=np.int32),
-            *(np.empty(capacity, dtype=dtype) for dtype in (np.uint64, np.int32, np.int32, np.float64)),
-            np.zeros(rows + 1, dtype=np.int32),
+            slots=np.zeros(2 << int(capacity).bit_length(), dtype=np.int32),
+            keys=np.empty(capacity, dtype=np.uint64),
+            latest=np.empty(capacity, dtype=np.int32),
+            columns=np.empty(capacity, dtype=np.int32),
+            values=np.empty(capacity),
+            starts=np.zeros(rows + 1, dtype=np.int32),
         )
         entries, keys = fill(table)
         if entries >= 0:

@@ -43,7 +43,7 @@ def _count_paths(
     width: int,
     length_sums: NDArray,
     table: Tally,
-) -> tuple[int, int]:
+) -> tuple[np.int64, np.int64]:
     """Breadth-first search from up to 64 sources of one label at once, each a bit of a word."""
     seen, fresh = np.empty(width, dtype=np.uint64), np.empty(width, dtype=np.uint64)
     arriving, keys = np.empty(width, dtype=np.uint64), np.empty(width, dtype=np.uint64)

@@ -23,7 +23,7 @@ def subtree_counts(graphs: Graphs, iterations: int = 3) -> Counts:
 @compiled
 def _count_colours(
     offsets: NDArray, rows: NDArray, neighbours: NDArray, labels: NDArray, iterations: int, width: int, table: Tally
-) -> tuple[int, int]:
+) -> tuple[np.int64, np.int64]:
     colours = np.empty(width * (iterations + 1), dtype=np.uint64)
     ones = np.empty(len(colours), dtype=np.float64)
     for index in range(len(ones)):

@@ -69,10 +69,10 @@ def test_other_forms_of_the_same_graphs(changes, tmp_path):
     assert read_tu(write(tmp_path, **changes))[0] == GRAPHS
 
 
-def test_text_classes_no_vertex_labels_and_no_edges(tmp_path):
-    graphs, classes = read_tu(write(tmp_path, graph_labels="très actif \ninert\ntrès actif\n", node_labels=None, A=""))
+def test_text_classes_and_no_vertex_labels(tmp_path):
+    graphs, classes = read_tu(write(tmp_path, graph_labels="très actif \ninert\ntrès actif\n", node_labels=None))
     assert classes.tolist() == ["très actif", "inert", "très actif"]
-    assert graphs == Graphs.from_edges([4, 2, 1], [])
+    assert graphs == Graphs(*GRAPHS.csr)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +87,8 @@ def test_text_classes_no_vertex_labels_and_no_edges(tmp_path):
         ({"A": "1, 2\n4, 5\n"}, "line 2: this edge joins graph 1 to graph 2"),
         ({"A": "1, 2\n".encode("utf-16")}, "line 1: this is not UTF-8"),
         ({"graph_indicator": "0\n0\n0\n0\n1\n1\n2\n"}, "indicator.txt, line 1: graphs are numbered from 1"),
+        ({"A": ""}, "lists no edge"),
+        ({"A": "#REF!, 2\n2, 3\n"}, "line 1: expected 2 whole numbers"),
         ({"graph_indicator": ""}, "lists no vertex"),
         ({"graph_labels": "1\n2\n"}, "2 labels, but there are 3 graphs"),
         ({"graph_labels": "class\na\nb\na\n"}, "4 labels, but there are 3 graphs"),
