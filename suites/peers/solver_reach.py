@@ -36,16 +36,16 @@ def families(rng: np.random.Generator) -> Iterator[Family]:
     yield "GHZ on every 4 vertices of a 5 × 5 grid", True, [(grid, nx.star_graph(at)) for at in combinations(grid, 4)]
     yield "GHZ on 4 vertices of a ring of 40", True, [with_ghz(nx.cycle_graph(40), 4) for _ in range(1000)]
     yield "GHZ on 4 vertices of a tree of 40", True, [with_ghz(tree(40), 4) for _ in range(1000)]
-    for qubits in (10, 16):
+    for qubits in (12, 20):
         yield f"GHZ on {qubits} vertices of an 8 × 8 grid", True, [with_ghz(large_grid, qubits) for _ in range(5)]
-    for labelled, sizes in ((True, [(64, 8), (28, 12), (40, 16)]), (False, [(64, 8), (16, 12), (22, 18), (30, 16)])):
+    for labelled, sizes in ((True, [(64, 8), (32, 16), (64, 24)]), (False, [(64, 8), (16, 12), (30, 16)])):
         for size, kept in sizes:
             pairs = [(dense(size), dense(kept)) for _ in range(3)]
             yield f"Dense child of {kept}, dense parent of {size}", labelled, pairs
     for size, kept in ((24, 10), (40, 20)):
         yield f"Tree of {kept} in a tree of {size}", False, [(tree(size), tree(kept)) for _ in range(3)]
     yield "Equivalence of a shuffled 8 × 8 grid", False, [with_shuffle(large_grid)]
-    for size in (30, 48):
+    for size in (30, 44):
         yield f"Equivalence of a shuffled dense graph of {size}", False, [with_shuffle(dense(size))]
 
 

@@ -66,14 +66,16 @@ def solve(
     verdicts = np.full(pairs, UNDECIDED, np.uint8)
     witnesses = np.empty((pairs if witnessed else 0, witness_length(parents.shape[1])), np.uint8)
     problem = (parents, parent_sizes, children, child_sizes, bool(labelled), verdicts, witnesses)
-    reached = search_pairs(*problem, 0, pairs, new_workspace(_QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS))
+    reached = search_pairs(
+        *problem, 0, pairs, new_workspace(children.shape[1], _QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS)
+    )
     if reached < pairs:
         threads = min(workers or _usable_cores(), pairs - reached)
         chunk = -((reached - pairs) // (threads * _CHUNKS_PER_WORKER))
         starts = iter(range(reached, pairs, chunk))
 
         def work(allowance: Allowance) -> None:
-            workspace = new_workspace(_MEMO_WORDS)
+            workspace = new_workspace(children.shape[1], _MEMO_WORDS)
             for start in starts:
                 stop = min(start + chunk, pairs)
                 if search_pairs(*problem, start, stop, workspace, allowance) < stop:

@@ -31,7 +31,7 @@ from bench_graphs.minors.interruption import Allowance, spend
 from bench_graphs.minors.memo import Memo, forget_all, is_full, new_memo, recall, remember
 from bench_graphs.minors.relabelling import Work, find_relabelling, new_work
 from bench_graphs.minors.settings import MOST_VERTICES
-from bench_graphs.minors.supports import TALLY_SHAPE, Tally, check_kept, tally_child
+from bench_graphs.minors.supports import Tally, check_kept, new_tally, tally_child
 from bench_graphs.minors.witness import Trail, write_witness
 
 NO, YES, UNDECIDED = 0, 1, 2
@@ -44,10 +44,10 @@ _MEMO_FROM_SPARE = 2
 Workspace = tuple[BitRows, Tally, Work, Memo]
 
 
-def new_workspace(memo_words: int) -> Workspace:
+def new_workspace(largest_child: int, memo_words: int) -> Workspace:
     """All the memory that one thread's search uses."""
     graphs = np.empty((_LEVELS, MOST_VERTICES), np.uint64)
-    return graphs, np.empty(TALLY_SHAPE, np.int64), new_work(), new_memo(memo_words)
+    return graphs, new_tally(largest_child), new_work(), new_memo(memo_words)
 
 
 # Nothing below allocates, so numba's runtime is off: it would count references to every row that is passed on.
@@ -80,13 +80,13 @@ def search_pairs(
     for pair in range(start, stop):
         parent, parent_size, child, child_size = parents[pair], parent_sizes[pair], children[pair], child_sizes[pair]
         node_steps = 1 + parent_size // 16 + child_size**2 // 8
-        if not spend(allowance, node_steps):
+        elements = tally_child(tally, child, child_size, labelled)
+        if not spend(allowance, node_steps + elements // 32):
             return pair
         verdicts[pair] = NO
         if child_size > parent_size:
             continue
         outline = outline_of(child, child_size, labelled)
-        tally_child(tally, child, child_size, labelled)
         forget_all(memo, parent, parent_size)
         for vertex in range(parent_size):
             graphs[0, vertex] = parent[vertex]
@@ -148,26 +148,33 @@ def search_pairs(
 
             move = _pick(untried[depth], combine(shuffle, np.uint64(depth)) if shuffle else EMPTY)
             untried[depth] ^= move
-            vertex, size, kept, rows = trail.vertices[depth], sizes[depth], kept_at[depth], graphs[depth + 1]
-            for other in range(size):
-                rows[other] = graphs[depth, other]
             trail.moves[depth] = move
-            if move == COMPLEMENT:
-                complement_locally(rows, vertex)
-            elif move == PIVOT:
-                trail.partners[depth] = pivot_partner(rows, vertex, kept)
-                pivot(rows, vertex, trail.partners[depth])
-            free = free_at[depth]
-            if move == KEEP:
-                kept, free = kept | groups[depth], free ^ groups[depth]
-            elif move == REJECT:
-                free ^= bit(vertex)
-            else:
-                delete_vertex(rows, size, vertex)
-                size, kept, free = size - 1, without(kept, vertex), without(free, vertex)
+            for vertex in range(sizes[depth]):
+                graphs[depth + 1, vertex] = graphs[depth, vertex]
+            sizes[depth + 1], kept_at[depth + 1], free_at[depth + 1] = _make_move(
+                graphs[depth + 1], sizes[depth], kept_at[depth], free_at[depth], groups[depth], trail, depth
+            )
             depth += 1
-            sizes[depth], kept_at[depth], free_at[depth] = size, kept, free
     return stop
+
+
+@compiled
+def _make_move(
+    rows: BitRows, size: int, kept: VertexSet, free: VertexSet, group: VertexSet, trail: Trail, depth: int
+) -> tuple[int, VertexSet, VertexSet]:
+    """Carry out the trail's move at this depth, in place, and return the new size and sets."""
+    move, vertex = trail.moves[depth], trail.vertices[depth]
+    if move == KEEP:
+        return size, kept | group, free ^ group
+    if move == REJECT:
+        return size, kept, free ^ bit(vertex)
+    if move == COMPLEMENT:
+        complement_locally(rows, vertex)
+    elif move == PIVOT:
+        trail.partners[depth] = pivot_partner(rows, vertex, kept)
+        pivot(rows, vertex, trail.partners[depth])
+    delete_vertex(rows, size, vertex)
+    return size - 1, without(kept, vertex), without(free, vertex)
 
 
 @compiled

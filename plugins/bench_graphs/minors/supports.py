@@ -26,12 +26,17 @@ from bench_graphs.minors.bit_rows import (
 Tally = NDArray[np.int64]
 """For each bucket of supports, the child's elements and those met in the current check; then two rows of header."""
 
-_BUCKETS = 4093
-TALLY_SHAPE = (_BUCKETS + 2, 2)
+_BUCKETS = 65521
 _CHILD, _MET = 0, 1
-_HEAVIEST, _AGREEING, _STAMP = (_BUCKETS, 0), (_BUCKETS, 1), (_BUCKETS + 1, 0)
+_HEAVIEST, _AGREEING, _STAMP = (-2, 0), (-2, 1), (-1, 0)
 _MOST_GENERATORS = 12
 _MOST_ELEMENTS = 2**_MOST_GENERATORS
+_MOST_LABELLED_GENERATORS = 16
+"""Supports prune far more than weights do, so a labelled child repays a longer count."""
+
+
+def new_tally(largest_child: int) -> Tally:
+    return np.empty((min(2**largest_child, _BUCKETS) + 2, 2), np.int64)
 
 
 @compiled
@@ -61,11 +66,12 @@ def _bucket(support: VertexSet, labelled: bool) -> np.int64:
 
 
 @compiled
-def tally_child(tally: Tally, child: BitRows, size: int, labelled: bool) -> None:
-    """Count the child's elements: all of them, or the light ones of a large child."""
-    heaviest = affordable_weight(size, _MOST_ELEMENTS)
+def tally_child(tally: Tally, child: BitRows, size: int, labelled: bool) -> int:
+    """Count the child's elements, or the light ones of a large child, and return a bound on their number."""
+    elements = 1 << min(size, _MOST_LABELLED_GENERATORS if labelled else _MOST_GENERATORS)
+    heaviest = affordable_weight(size, elements)
     tally[_HEAVIEST], tally[_STAMP] = heaviest, 0
-    for bucket in range(min(1 << min(size, _MOST_GENERATORS), _BUCKETS) if labelled else size + 1):
+    for bucket in range(min(elements, _BUCKETS) if labelled else size + 1):
         tally[bucket, _CHILD] = tally[bucket, _MET] = 0
     # For each weight, the vertices on which some element has X, Y and Z.
     with_x, with_y, with_z = scratch(), scratch(), scratch()
@@ -86,6 +92,7 @@ def tally_child(tally: Tally, child: BitRows, size: int, labelled: bool) -> None
         if (x & y) | (y & z) | (z & x):
             break
         tally[_AGREEING] = weight
+    return elements
 
 
 @compiled

@@ -117,7 +117,7 @@ def test_a_memo_that_overflows_changes_no_answer():
     children = words(scrambled(nx.star_graph(5), rng) for _ in parents)
     verdicts = np.empty(len(parents), np.uint8)
     problem = (parents, np.full(300, 10), children, np.full(300, 6), False, verdicts, np.empty((0, 1), np.uint8))
-    search_pairs(*problem, 0, len(parents), new_workspace(64), new_allowance())
+    search_pairs(*problem, 0, len(parents), new_workspace(6, 64), new_allowance())
     truth = enumerate_pairs(parents, children, False)
     assert 0 < truth.sum() < len(truth)
     assert ((verdicts == YES) == truth).all()
@@ -165,4 +165,4 @@ def test_minor_closed_classes_refuse_outsiders():
 def test_pairs_that_need_no_branching_still_use_up_the_allowance():
     rows, sizes = words([nx.path_graph(4)] * 100), np.full(100, 4)
     problem = (rows, sizes, rows, sizes, True, np.empty(100, np.uint8), np.empty((0, 1), np.uint8))
-    assert 0 < search_pairs(*problem, 0, 100, new_workspace(64), new_allowance(50)) < 100
+    assert 0 < search_pairs(*problem, 0, 100, new_workspace(6, 64), new_allowance(50)) < 100
