@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import stdtr
+from scipy.special import bdtr, stdtr
 
 from bench_core.analysis.evidence import Evidence, gather, grouped, per_study, sample_of
 from bench_core.analysis.names import frame_of
@@ -134,16 +134,24 @@ def _shared(first: Evidence, second: Evidence) -> tuple[Sample, Floats] | None:
 
 
 def _test(sample: Sample, leads: Floats) -> tuple[float, float, float, float]:
-    """McNemar's test with a continuity correction, on the totals of groups in place of single examples."""
+    """McNemar's test, on the totals of groups in place of single examples."""
     difference = float(sample.mean(leads))
     from_groups, from_seeds = sample.variances(leads)
     freedom = sample.freedom(from_groups, from_seeds)
     # One imagined disagreement keeps the interval from vanishing when the two methods agree on every example.
     imagined = (sample.examples / len(sample.groups)) ** 2
     reach = float(critical_t(freedom) * np.sqrt(from_groups + from_seeds + imagined)) / sample.examples
-    by_group = np.abs(sample.groups.sum(leads))
-    p = 1.0
-    if by_group.any():
-        excess = max(abs(leads.sum()) - by_group[by_group > 0].min(), 0.0)
-        p = float(2 * stdtr(freedom, -excess / np.sqrt(by_group @ by_group + from_seeds)))
+    p = _p_value(sample.groups.sum(leads), float(from_seeds), float(freedom))
     return difference, max(difference - reach, -1.0), min(difference + reach, 1.0), p
+
+
+def _p_value(by_group: Floats, from_seeds: float, freedom: float) -> float:
+    """Exact where every disagreement weighs the same; otherwise from Student's t, with a continuity correction."""
+    weights = np.abs(by_group[by_group != 0])
+    if not len(weights):
+        return 1.0
+    if weights.min() == weights.max() and from_seeds == 0:
+        wins = int((by_group > 0).sum())
+        return min(2 * float(bdtr(min(wins, len(weights) - wins), len(weights), 0.5)), 1.0)
+    excess = max(abs(by_group.sum()) - weights.min(), 0.0)
+    return float(2 * stdtr(freedom, -excess / np.sqrt(weights @ weights + from_seeds)))

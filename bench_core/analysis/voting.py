@@ -24,7 +24,9 @@ class Vote(NamedTuple):
     one_trial: float
     """The share of right votes among those cast."""
     cast: float
-    """The share of trials that vote."""
+    """Votes for each unit of budget."""
+    pooled: bool
+    """True if votes come at a steady rate, as when each takes many shots; false if trials abstain at random."""
     estimate: float
     exact: float
     example_mean: float
@@ -32,6 +34,12 @@ class Vote(NamedTuple):
     example_median: float
     never: float
     """The share of examples whose right class is not ahead, so that no number of trials helps."""
+
+    def predicted_accuracy(self, budget: int) -> float:
+        """What the majority would achieve at this budget if its votes were independent."""
+        if self.pooled:
+            return 1 - float(vote_error(self.one_trial, max(round(budget * self.cast), 1)))
+        return 1 - vote_error_with_abstentions(self.one_trial, self.cast, budget)
 
 
 def vote_error(one_trial: ArrayLike, trials: ArrayLike) -> Floats:
@@ -102,6 +110,7 @@ def votes(study: Study, target: float) -> list[Vote]:
         rows.append(
             Vote(
                 method.key, target, budget, one_trial, cast,
+                pooled=bool(total.var() < total.mean() * (1 - cast) / 10),
                 estimate=float(trials_estimate(one_trial, target)) * per_vote,
                 exact=float(trials_needed(one_trial, target)) * per_vote,
                 example_mean=own.mean() if len(own) else np.nan,

@@ -13,7 +13,7 @@ COLOURS = (
     *("#442299", "#88CC66", "#8877EE", "#997744", "#553366", "#880044", "#005555", "#AA2299"),
 )
 """Seven of Okabe and Ito's colours, then nine that stay furthest from the rest under the three kinds of dichromacy."""
-MARKERS = "os^DvP<X>*h"
+MARKERS = "os^DvP<X>*d"
 GREY = "#999999"
 MODELLED = ", modelled"
 

@@ -15,7 +15,7 @@ def standings(study: Study, view: View) -> Table:
     """Methods at their largest budget, the most accurate first. Columns with nothing to say are left out."""
     timed = {(row.key, row.clock): row for row in view.times if row.final}
     verdicts = {
-        row.first: "yes" if row.beats else "worse" if row.different else "no"
+        row.first: "yes" if row.beats else "worse" if row.different else "unclear"
         for row in control_comparisons(study)
         if (row.dataset, row.size) == (view.dataset, view.size)
     }

@@ -110,7 +110,7 @@ def _error_figure(view: View, control: str | None) -> Figure:
                 error, low, high = errors[key.method]
                 style = palette.line(key.classifier, key.variant) | thinned(len(view.sizes))
                 if title:
-                    style |= {"markersize": 3.6} | ({} if key.variant else {"label": None})
+                    style |= {"markersize": 3.6} | ({} if key.variant or len(members) > 1 else {"label": None})
                 axes.plot(view.sizes, error, **style, clip_on=False)
                 band(axes, view.sizes, low, high, style["color"])
                 if partial := [

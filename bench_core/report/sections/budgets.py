@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from bench_core.analysis.accuracy import Score
 from bench_core.analysis.evidence import gather, grouped
 from bench_core.analysis.targets import targets_of
-from bench_core.analysis.voting import Vote, vote_error_with_abstentions, votes, voting_table
+from bench_core.analysis.voting import Vote, votes, voting_table
 from bench_core.report.axes import label_panels, legend, log_axis, panels, percent_axis
 from bench_core.report.blocks import Block, Figure, Section
 from bench_core.report.formats import format_number, format_percent, format_target
@@ -35,13 +35,14 @@ def by_budget(study: Study) -> Section | None:
             table(
                 study,
                 "voting",
-                f"Trials needed for {goal}, counting those that abstain. The estimate and the exact count treat all "
+                f"Trials needed for {goal}, in the unit of each method's budget. There is less than one vote per trial "
+                "where trials abstain or are pooled. The estimate and the exact count treat all "
                 "trials as independent. The counts per example use each example's own share of right votes, and "
                 "leave out the examples whose vote never converges to the right answer.",
-                frame,
+                frame.sort_values(["dataset", "size"], ascending=[True, False], kind="stable"),
                 Field("method", "Method"),
                 Field("one_trial", "One vote right", format_percent),
-                Field("cast", "Trials that vote", format_percent),
+                Field("cast", "Votes per trial", format_number),
                 Field("estimate", "Estimate k²/2ε²", format_number),
                 Field("exact", "Exact binomial", format_number),
                 Field("example_mean", "Per example, mean", format_number),
@@ -84,14 +85,15 @@ def _figure(study: Study, view: View) -> Figure | None:
 
 def _draw_curve(axes: Axes, curve: list[Score], vote: Vote | None, palette: Palette) -> None:
     budgets = [row.budget or 1 for row in curve]
-    style = palette.line(curve[0].key.classifier, curve[0].key.variant) | {"label": None, "markersize": 4}
+    style = palette.line(curve[0].key.classifier, curve[0].key.variant)
+    style.update(label=None, markersize=4)
     axes.plot(budgets, [row.accuracy for row in curve], **style)
     band(axes, budgets, [row.low for row in curve], [row.high for row in curve], style["color"])
     log_axis(axes.xaxis)
     if vote is None or not vote.cast:
         return
     trials = np.unique(np.geomspace(budgets[0], budgets[-1], CURVE_POINTS).astype(int) | 1)
-    predicted = [1 - vote_error_with_abstentions(vote.one_trial, vote.cast, count) for count in trials]
+    predicted = [vote.predicted_accuracy(count) for count in trials]
     axes.plot(trials, predicted, color="#444444", linestyle=":", label="Binomial prediction for independent trials")
     if budgets[0] <= vote.estimate <= budgets[-1]:
         label = f"Estimate n = k²/2ε² for {format_target(vote.target)}"

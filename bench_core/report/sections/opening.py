@@ -7,7 +7,8 @@ from bench_core.report.axes import legend
 from bench_core.report.blocks import Figure, Section
 from bench_core.report.formats import format_size, format_target
 from bench_core.report.palette import Palette
-from bench_core.report.sections.plots import accuracy_against_time, name_points, time_against_size
+from bench_core.report.sections.labels import name_curves
+from bench_core.report.sections.plots import accuracy_against_time, time_against_size
 from bench_core.report.standings import standings
 from bench_core.report.views import View, views
 from bench_core.study import Study
@@ -25,8 +26,8 @@ def _figure(view: View) -> Figure:
     race = view.headline if view.races[0].size < view.size else None
 
     def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
-        main, *side = figure.subplots(1, 2, width_ratios=[2.1, 1]) if race else [figure.subplots()]
-        front = accuracy_against_time(main, view, view.size, palette)
+        main, *side = figure.subplots(1, 2, width_ratios=[2.4, 1]) if race else [figure.subplots()]
+        accuracy_against_time(main, view, view.size, palette)
         main.set(xlabel="Time per decision", ylabel="Test accuracy")
         main.set_title(f"{view.dataset}, {view.size_label} = {format_size(view.size)}")
         if race:
@@ -35,15 +36,17 @@ def _figure(view: View) -> Figure:
         if view.headline:
             goal = view.headline.target
             main.axhline(goal, color="#555555", linewidth=0.8, linestyle=":", label=f"Target, {format_target(goal)}")
-        main.margins(0.09)
+        main.margins(0.16, 0.07)
         legend(figure)
-        name_points(main, front, palette)
+        named = [row for row in view.times if row.key.size == view.size and row.key.method in view.methods]
+        name_curves(main, named, palette, view.headline.target if view.headline else None)
 
     caption = f"Accuracy against time at {view.at(view.size)}: up and to the left is better."
+    caption += " Names in bold are on the Pareto front."
     if any(row.budget for row in view.times):
         caption += " A thin line joins one method's budgets."
     if any(row.clock == "modelled" for row in view.times):
         caption += " Hollow markers and dashed lines are modelled device times, not measurements."
     if race:
         caption += f" Right: the time to {format_target(race.target)} at each size, for the methods that reach it."
-    return Figure(f"answer{view.suffix}", caption + view.scope, draw, (9.0 if race else 7.5, 4.2))
+    return Figure(f"answer{view.suffix}", caption + view.scope, draw, (9.0 if race else 7.5, 4.6))

@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 
 from bench_core.analysis.evidence import grouped
-from bench_core.analysis.times import Time
 from bench_core.report.axes import percent_axis, size_axis, time_axis
 from bench_core.report.formats import format_target
 from bench_core.report.palette import GREY, Palette
@@ -38,10 +36,8 @@ def band(axes: Axes, x: Sequence[float], low: Sequence[float], high: Sequence[fl
         axes.vlines(x, low, high, color=colour, alpha=0.5)
 
 
-def accuracy_against_time(
-    axes: Axes, view: View, size: float, palette: Palette, marker_size: float = 4.8
-) -> list[Time]:
-    """Every method's curve at one size, over the measured Pareto front, which is returned."""
+def accuracy_against_time(axes: Axes, view: View, size: float, palette: Palette, marker_size: float = 4.8) -> None:
+    """Every method's curve at one size, over the measured Pareto front."""
     points = [row for row in view.times if row.key.size == size]
     front = sorted((row for row in points if row.pareto and row.clock == "measured"), key=lambda row: row.seconds)
     drawn = sorted((row for row in points if row.key.method in view.methods), key=lambda row: row.key.method)
@@ -56,12 +52,15 @@ def accuracy_against_time(
         axes.plot(
             [*(row.seconds for row in front), max(row.seconds for row in points)],
             [*(row.accuracy for row in front), front[-1].accuracy],
-            **{"drawstyle": "steps-post", "color": GREY, "alpha": 0.35, "linewidth": 4, "zorder": 1},
+            drawstyle="steps-post",
+            color=GREY,
+            alpha=0.3,
+            linewidth=4,
+            zorder=1,
             label="Pareto front, measured",
         )
     time_axis(axes.xaxis)
     percent_axis(axes.yaxis)
-    return front
 
 
 def time_against_size(axes: Axes, view: View, target: float, palette: Palette) -> None:
@@ -80,23 +79,3 @@ def time_against_size(axes: Axes, view: View, target: float, palette: Palette) -
     axes.set_title(f"Time to {format_target(target)}")
     time_axis(axes.yaxis)
     size_axis(axes.xaxis, sizes)
-
-
-def name_points(axes: Axes, points: Sequence[Time], palette: Palette) -> None:
-    """Name points of a Pareto front above and to their left, where no other point can lie. Call it last."""
-    figure = axes.get_figure(root=True)
-    if figure and (engine := figure.get_layout_engine()):
-        engine.execute(figure)
-    taken: list[Bbox] = []
-    room = axes.get_window_extent().padded(2)
-    for point in sorted({point.key: point for point in points}.values(), key=lambda point: -point.accuracy):
-        for offset, align in (((-5, 4), "right"), ((0, 6), "center"), ((-2, 6), "left")):
-            label = axes.annotate(
-                point.key.method, (point.seconds, point.accuracy), offset, textcoords="offset points",
-                ha=align, fontsize=8, color=palette.colour(point.key.classifier), fontweight="bold", in_layout=False,
-            )  # fmt: skip
-            extent = label.get_window_extent()
-            if room.contains(*extent.p0) and room.contains(*extent.p1) and not extent.count_overlaps(taken):
-                taken.append(extent.padded(2))
-                break
-            label.remove()

@@ -85,10 +85,11 @@ def _figure(study: Study, view: View) -> Figure | None:
 
 
 def _draw_fit(axes: Axes, series: Series, fit: Scaling, end: float, palette: Palette) -> None:
-    style = palette.line(series.classifier, series.variant, series.clock == "modelled") | {"linewidth": 1}
+    style = palette.line(series.classifier, series.variant, series.clock == "modelled")
     sizes = np.geomspace(fit.sizes[0], max(end, fit.sizes[-1]), 40)
-    axes.plot(sizes, fit.predict(sizes), **style, markevery=[])
-    axes.plot(fit.sizes, fit.seconds, **style | {"linestyle": "none", "label": None}, **thinned(len(fit.sizes)))
+    axes.plot(sizes, fit.predict(sizes), **style, markevery=[], linewidth=1)
+    style.update(linestyle="none", label=None)
+    axes.plot(fit.sizes, fit.seconds, **style, **thinned(len(fit.sizes)))
 
 
 def _crossover_table(study: Study, found: list[Duel]) -> Table:

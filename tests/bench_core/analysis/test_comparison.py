@@ -31,7 +31,7 @@ def test_independent_examples_give_mcnemars_exact_test(wins, losses):
     second = np.array([0] * wins + [1] * losses + [1] * 400)
     difference, p = paired_test(first, second)
     assert difference.value == pytest.approx((wins - losses) / len(first))
-    assert p == pytest.approx(binomtest(wins, wins + losses).pvalue, abs=0.005)
+    assert p == pytest.approx(binomtest(wins, wins + losses).pvalue)
 
 
 def test_holm_steps_down():

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import binom
 
 from bench_core.analysis import trials_estimate, trials_needed, vote_error, voting_table
-from bench_core.analysis.voting import vote_error_with_abstentions
+from bench_core.analysis.voting import vote_error_with_abstentions, votes
 from tests.bench_core.analysis.simulation import Method, simulate
 
 
@@ -43,9 +43,19 @@ def test_each_example_has_its_own_count_and_some_never_converge():
     study = simulate([Method("voter", 0.7, budgets=(1, 200), votes=True), Method("plain")], examples=4)
     key, point = study.results.loc[0, ["cell", "point"]]
     right = np.array([100, 70, 50, 20])  # of 100 votes in 200 trials
-    votes = np.where(np.arange(2) == study.point(point).labels[:, None], right[:, None], 100 - right[:, None])
-    study.records[key] = replace(study.cell(key), votes=votes)
+    tally = np.where(np.arange(2) == study.point(point).labels[:, None], right[:, None], 100 - right[:, None])
+    study.records[key] = replace(study.cell(key), votes=tally)
     (row,) = voting_table(study, 0.97).itertuples()
     assert (row.one_trial, row.cast, row.never) == (0.6, 0.5, 0.5)
     assert row.example_mean == 1 + trials_needed(0.7, 0.97)
     assert row.exact == 2 * trials_needed(0.6, 0.97)
+
+
+def test_independent_votes_follow_the_prediction_also_when_each_pools_many_shots():
+    study = simulate([Method("voter", 0.6, budgets=(1, 25), votes=True)], examples=4000)
+    measured = study.results["accuracy"].iloc[-1]
+    study.results["budget"] *= 100
+    (vote,) = votes(study, 0.97)
+    assert vote.pooled
+    assert vote.predicted_accuracy(2500) == pytest.approx(measured, abs=0.02)
+    assert vote.predicted_accuracy(100) == pytest.approx(0.6, abs=0.01)

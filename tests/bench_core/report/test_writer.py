@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from bench_core import SectionSpec
-from bench_core.report import Figure, Palette, Section, Table, write_report, writer
+from bench_core.report import Figure, Palette, Section, Table, summary, write_report, writer
 from bench_core.report.rendering import lay_out
 from bench_core.report.sections import opening
 from tests.bench_core.analysis.simulation import Method, simulate
@@ -126,3 +126,12 @@ def test_two_runs_are_compared_on_the_same_examples_and_host(report, tmp_path):
     assert "accuracy changed significantly for a at size 8" in page
     ratios = pd.read_csv(tmp_path / "tables/changes_new.csv")["Time ratio"]
     assert ratios.tolist() == pytest.approx([2, float("nan")], nan_ok=True)
+
+
+@pytest.mark.usefixtures("unrendered")
+def test_summary_and_report_read_each_cell_once(report, monkeypatch):
+    study, read = simulate([Method("a"), Method("b")], seeds=20, control="b"), []
+    monkeypatch.setattr(type(study), "cell", lambda self, key: read.append(key) or self.records[key])
+    summary(study)
+    report(study)
+    assert sorted(read) == sorted(study.results["cell"])
