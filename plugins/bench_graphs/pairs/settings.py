@@ -12,6 +12,8 @@ MOST_GENERATED_VERTICES = 20
 MOST_INVARIANT_VERTICES = 20
 CONNECTED_GRAPHS = {4: 6, 5: 21, 6: 112, 7: 853, 8: 11_117, 9: 261_080}
 """Up to isomorphism, by vertex count (OEIS A001349). Larger counts exceed any request."""
+EQUIVALENT_PAIRS = {4: 20, 5: 149, 6: 1788}
+"""The ordered pairs of those that are LC-equivalent: the minors that exist when a child is as large as its parent."""
 
 Distribution = Literal["mixed", "uniform", "sparse", "geometric"]
 Share = Annotated[float, Gt(0), Lt(1)]
@@ -71,6 +73,13 @@ class RandomSettings(GeneratedSettings):
                 f"child of up to 3 vertices. Set dataset.child_nodes to between 4 and {self.nodes}."
             )
         self._check_counts({self.child_nodes})
+        minors = sum(self.class_sizes)
+        if self.child_nodes == self.nodes and minors > EQUIVALENT_PAIRS.get(self.nodes, minors):
+            raise InputError(
+                f"{minors:,} distinct minors were asked for, but connected parents and children of {self.nodes} "
+                f"vertices form only {EQUIVALENT_PAIRS[self.nodes]:,}. "
+                "Lower dataset.pairs or dataset.test_pairs, or raise dataset.nodes."
+            )
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ import pytest
 from scipy import integrate, stats
 
 from bench_graphs import Graphs
+from bench_graphs.minors.batch import decide_pairs
 from bench_graphs.pairs.distributions import draw_connected
-from bench_graphs.pairs.settings import CONNECTED_GRAPHS, Distribution
+from bench_graphs.pairs.settings import CONNECTED_GRAPHS, EQUIVALENT_PAIRS, Distribution
 
 
 def draw(distribution, role, graphs, vertices):
@@ -56,3 +57,11 @@ def test_geometric_graphs_are_those_of_networkx():
 def test_the_counts_of_connected_graphs_are_the_atlas_s():
     sizes = [len(graph) for graph in nx.graph_atlas_g()[1:] if nx.is_connected(graph)]
     assert all(sizes.count(size) == CONNECTED_GRAPHS[size] for size in range(4, 8))
+
+
+@pytest.mark.parametrize("size", EQUIVALENT_PAIRS)
+def test_the_counts_of_equivalent_pairs_are_the_solver_s(size):
+    atlas = (graph for graph in nx.graph_atlas_g() if len(graph) == size and nx.is_connected(graph))
+    rows = Graphs.from_networkx(atlas).bit_rows()
+    minors = decide_pairs(rows.repeat(len(rows), axis=0), size, np.tile(rows, (len(rows), 1)), size)
+    assert minors.sum() == EQUIVALENT_PAIRS[size]

@@ -111,6 +111,7 @@ def test_matched_children_share_their_degrees_so_that_counting_edges_is_at_chanc
         (RandomSettings, {"child_nodes": 3}, "only one class"),
         (RandomSettings, {"nodes": 6, "pairs": 20_000}, "form only 12,544"),
         (RandomSettings, {"nodes": 6, "test_pairs": 20_000}, "form only 12,544"),
+        (RandomSettings, {"nodes": 6, "pairs": 5000}, "form only 1,788"),
         (RandomSettings, {"pairs": 4, "test_share": 0.1}, "test set empty"),
         (MatchedSettings, {"removed": (-1,)}, "never larger than its parent"),
         (MatchedSettings, {"nodes": 6}, "under 5 vertices"),
@@ -124,7 +125,7 @@ def test_impossible_settings_are_refused_before_any_draw(kind, settings, message
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        (RandomSettings(nodes=5, child_nodes=5, pairs=400), "distinct minors"),
+        (RandomSettings(nodes=5, child_nodes=5, pairs=296), "distinct minors"),
         (RandomSettings(nodes=9, child_nodes=4), "distinct non-minors"),
         (MatchedSettings(nodes=6, removed=(1,)), "cannot fill"),
     ],
