@@ -113,7 +113,8 @@ def _svm() -> Any:
 
 def _similarity(kernel: Any, pair: Pair) -> float:
     graphs = [[nx.to_numpy_array(graph), dict.fromkeys(graph, 0)] for graph in (pair.parent, pair.child)]
-    return float(np.nan_to_num(kernel.fit_transform(graphs)[0, 1]))
+    with np.errstate(invalid="ignore"):  # A graph in which GraKeL finds no graphlet has the norm 0.
+        return float(np.nan_to_num(kernel.fit_transform(graphs)[0, 1]))
 
 
 def _image(graph: nx.Graph) -> NDArray[np.float64]:

@@ -1,8 +1,12 @@
 import math
 
+import networkx as nx
 import pytest
 
 from bench_core import InputError
+from bench_core.timing import Timing
+from bench_graphs import Graphs
+from bench_photonics.classifiers import workload as stages
 from bench_photonics.classifiers.patterns import PatternVote
 from bench_photonics.classifiers.workload import probe_takagi
 from bench_photonics.runtime import device_seconds
@@ -28,6 +32,14 @@ def test_the_device_pays_for_every_shot_and_the_larger_graph():
     workload = model.workload(pairs, 10**8) | probe_takagi(None, model, pairs, labels, [10**8])[0]
     assert (workload["shots"], workload["modes"]) == (10**8, 8)
     assert device_seconds(DeviceSettings(), workload) > (10**8 - 1) / 1e7
+
+
+def test_the_takagi_time_of_huge_graphs_is_scaled_by_the_cube(monkeypatch):
+    monkeypatch.setattr(stages, "MOST_TIMED_MODES", 10)
+    monkeypatch.setattr(stages, "measure", lambda call: Timing(call(), (1.0,)))
+    graphs = Graphs.from_networkx(map(nx.path_graph, (5, 10, 20, 30)))
+    assert probe_takagi(None, None, graphs, None, [1, 2]) == [{"takagi_seconds": (1 + 2**3 + 3**3) / 4}] * 2
+    assert probe_takagi(None, None, graphs[2], None, [1]) == [{"takagi_seconds": 1 + 2**3}]
 
 
 def test_limits_are_checked_before_any_work():

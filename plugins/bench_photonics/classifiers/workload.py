@@ -11,6 +11,7 @@ from bench_photonics.classifiers.shots import same_sizes
 from bench_photonics.sampling.encoding import takagi
 
 ENTRIES_AT_ONCE = 2**20
+MOST_TIMED_MODES = 1000
 
 
 def gbs_workload(inputs: Graphs | GraphPairs, shots: int, tail: Callable[[], object]) -> dict[str, float]:
@@ -25,15 +26,26 @@ def gbs_workload(inputs: Graphs | GraphPairs, shots: int, tail: Callable[[], obj
 def probe_takagi(
     settings: Any, estimator: Any, inputs: Graphs | GraphPairs, labels: Any, budgets: Sequence[int]
 ) -> list[dict[str, float]]:
-    """The time to decompose all graphs of an input. Only a device needs this, and it is slow for large graphs."""
-    seconds = measure(lambda: _decompose(inputs)).seconds / len(inputs)
+    """The time to decompose all graphs of an input, which only a device needs."""
+    seconds = sum(map(_takagi_seconds, sides(inputs))) / len(inputs)
     return [{"takagi_seconds": seconds} for _ in budgets]
 
 
-def _decompose(inputs: Graphs | GraphPairs) -> None:
-    for graphs in sides(inputs):
-        for members in same_sizes(graphs):
-            together = max(1, ENTRIES_AT_ONCE // max(1, graphs.vertex_counts[members[0]]) ** 2)
-            for first in range(0, len(members), together):
-                chosen = members[first : first + together]
-                takagi((graphs if len(chosen) == len(graphs) else graphs[chosen]).adjacency())
+def _takagi_seconds(graphs: Graphs) -> float:
+    """Graphs past `MOST_TIMED_MODES` would take minutes, so a random graph of that size is timed and scaled."""
+    large = graphs.vertex_counts > MOST_TIMED_MODES
+    small = graphs[~large]
+    seconds = measure(lambda: _decompose(small)).seconds
+    if large.any():
+        edges = np.triu(np.random.default_rng(0).random((MOST_TIMED_MODES,) * 2) < 0.01, 1)
+        matrix = (edges | edges.T).astype(np.float64)
+        seconds += measure(lambda: takagi(matrix)).seconds * np.sum((graphs.vertex_counts[large] / len(matrix)) ** 3)
+    return float(seconds)
+
+
+def _decompose(graphs: Graphs) -> None:
+    for members in same_sizes(graphs):
+        together = max(1, ENTRIES_AT_ONCE // max(1, graphs.vertex_counts[members[0]]) ** 2)
+        for first in range(0, len(members), together):
+            chosen = members[first : first + together]
+            takagi((graphs if len(chosen) == len(graphs) else graphs[chosen]).adjacency())

@@ -20,7 +20,7 @@ DETECTIONS, SAMPLERS = get_args(Detection), get_args(Sampler)
 
 def sample_graph(
     graph: Any,
-    shots: int,
+    shots: int | float,
     *,
     squeezing_db: float = 5.0,
     transmissivity: ArrayLike = 1.0,
@@ -50,8 +50,8 @@ def sample_graph(
     if sampler not in SAMPLERS:
         raise unknown("sampler", sampler, SAMPLERS)
     matrix = symmetric_rows(graph)
-    modes = matrix.modes
-    if int(shots) * modes > MOST_COUNTS:
+    shots, modes = int(shots), matrix.modes
+    if shots * modes > MOST_COUNTS:
         raise InputError(
             f"{shots:,} shots of {modes:,} modes exceed the {MOST_COUNTS:,} counts that one call returns. "
             "Draw them in several calls, with different seeds."

@@ -19,7 +19,7 @@ class SymmetricRows(NamedTuple):
 
     rows: NDArray[np.int64]
     neighbours: NDArray[np.integer]
-    weights: NDArray[np.inexact]
+    weights: NDArray
 
     @property
     def modes(self) -> int:

@@ -119,8 +119,8 @@ def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
         axes.axhline(1, color="black", linewidth=0.8)
         for rival, (classifier, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
             if len(own := rows[rows["rival"] == rival]):
-                look = {"color": palette.colour(classifier), "marker": marker, "markerfacecolor": "white"}
-                axes.plot(own["size"], own["ratio"], linestyle="--", label=rival, **look)
+                look = palette.line(classifier, modelled=True) | {"marker": marker, "label": rival}
+                axes.plot(own["size"], own["ratio"], **look)
         log_axis(axes.yaxis)
         size_axis(axes.xaxis, raced["size"])
         if len(places) > 1:

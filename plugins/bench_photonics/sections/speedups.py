@@ -13,7 +13,7 @@ from bench_photonics.sections.methods import list_methods, published
 LADDER = tuple(percent / 100 for percent in range(52, 101))
 PLACE = ["dataset", "size", "host"]
 LIBRARY = "spectral_lc at library speed"
-RIVALS = (LIBRARY, "spectral_lc, compiled", "the soonest classical learner", "our own sampler", "the exact solver")
+RIVALS = (LIBRARY, "compiled spectral_lc", "the soonest classical learner", "our own sampler", "the exact solver")
 COLUMNS = [*PLACE, "rival", "target", "device_method", "shots", "device_seconds", "rival_method", "rival_seconds"]
 
 

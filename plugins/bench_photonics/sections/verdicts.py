@@ -105,7 +105,8 @@ def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFram
         reached.append(by_size.all())
         sentences.append(
             f"As published, {classifier} reaches it at {by_size.sum()} of {len(by_size)} sizes; "
-            f"at a budget of {best['budget']:,} its best is {format_percent(best['accuracy'])}, at size {best['size']:g}."
+            f"at a budget of {best['budget']:,} its best is {format_percent(best['accuracy'])}, "
+            f"at size {best['size']:g}."
         )
     if not all(reached):
         return "not held", " ".join(sentences)
