@@ -48,6 +48,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         settings=settings.WlSettings,
         summary="Weisfeiler-Lehman subtree counts, with an SVM.",
         accepts=settings.accept_features,
+        sample={"iterations": 2},
     )
     yield invariant(
         "grakel",

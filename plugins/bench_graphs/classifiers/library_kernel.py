@@ -19,6 +19,8 @@ KERNELS: dict[str, Any] = {
     name: kernel for name, kernel in vars(grakel.kernels).items() if inspect.isclass(kernel) and kernel != Kernel
 }
 NEED_EDGE_LABELS = ("EdgeHistogram", "NeighborhoodSubgraphPairwiseDistance", "SubgraphMatching")
+NEED_VECTORS = ("GraphHopper", "MultiscaleLaplacian", "PropagationAttr", "ShortestPathAttr")
+"""These get each vertex label one-hot, in place of continuous attributes."""
 
 
 class GrakelClassifier:
@@ -33,6 +35,7 @@ class GrakelClassifier:
     def fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None) -> "GrakelClassifier":
         self.kernels = [build_kernel(self.settings, self.seed) for _ in sides(inputs)]
         self.scales = []
+        self.colours = np.unique(np.concatenate([side.colours() for side in sides(inputs)]))
         total = np.zeros((len(inputs), len(inputs)))
         for kernel, side in zip(self.kernels, sides(inputs), strict=True):
             gram = self._finite(kernel.fit_transform(self._convert(side, kernel)))
@@ -54,7 +57,8 @@ class GrakelClassifier:
         return self.svm.details()
 
     def _convert(self, graphs: Graphs, kernel: Kernel) -> list[list[Any]]:
-        return to_grakel(graphs, edge_labels=type(kernel).__name__ in NEED_EDGE_LABELS)
+        name = type(kernel).__name__
+        return to_grakel(graphs, name in NEED_EDGE_LABELS, self.colours if name in NEED_VECTORS else None)
 
     def _finite(self, values: Any) -> NDArray[np.float64]:
         if not np.isfinite(values).all():
@@ -62,7 +66,7 @@ class GrakelClassifier:
         return np.asarray(values, dtype=np.float64)
 
     def _scale(self, self_similarities: Any) -> NDArray[np.float64]:
-        values = np.atleast_1d(self._finite(self_similarities))
+        values = np.ravel(self._finite(self_similarities))
         if (lowest := values.min()) < 0:
             raise InputError(
                 f"GraKeL's {self.settings.kernel} gave a graph the negative self-similarity {lowest:.3g}, so it is no "
@@ -85,10 +89,10 @@ def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
     return KERNELS[spelled](**(defaults | settings.options), normalize=False)
 
 
-def to_grakel(graphs: Graphs, edge_labels: bool = False) -> list[list[Any]]:
+def to_grakel(graphs: Graphs, edge_labels: bool = False, one_hot: NDArray | None = None) -> list[list[Any]]:
     """Edge dictionaries with a key for every vertex, since an edge list would lose the isolated ones."""
     offsets, rows, neighbours = (array.tolist() for array in graphs.csr)
-    colours = graphs.colours().tolist()
+    colours = graphs.colours().tolist() if one_hot is None else list(1.0 * (graphs.colours()[:, None] == one_hot))
     converted: list[list[Any]] = []
     for first, stop in pairwise(offsets):
         edges = {v - first: dict.fromkeys(neighbours[rows[v] : rows[v + 1]], 1.0) for v in range(first, stop)}

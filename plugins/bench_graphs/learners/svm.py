@@ -24,6 +24,8 @@ MOST_GRAM_ROWS = 6000
 MOST_PRIMAL_FEATURES = 64
 """On more columns, which tend to be correlated, liblinear is far slower than libsvm on the Gram matrix."""
 ROWS_AT_ONCE = 256
+TIE = 1e-9
+"""A score this near 0 goes to the lower class, since its rounding error depends on the batch."""
 STEPS_PER_ROW = 200
 """Bounds libsvm during tuning, where a huge C on classes that overlap can run for minutes."""
 
@@ -202,14 +204,14 @@ def _duels(model: SVC) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 
 def _best(scores: NDArray) -> NDArray[np.intp]:
-    return (scores[:, 0] > 0).astype(np.intp) if scores.shape[1] == 1 else scores.argmax(axis=1)
+    return (scores[:, 0] > TIE).astype(np.intp) if scores.shape[1] == 1 else scores.argmax(axis=1)
 
 
 def _voted(scores: NDArray, classes: int) -> NDArray[np.intp]:
     if classes <= 2:
         return _best(scores)
     low, high = np.triu_indices(classes, 1)
-    winners = np.where(scores > 0, high, low) + classes * np.arange(len(scores))[:, None]
+    winners = np.where(scores > TIE, high, low) + classes * np.arange(len(scores))[:, None]
     return np.bincount(winners.ravel(), minlength=classes * len(scores)).reshape(-1, classes).argmax(axis=1)
 
 

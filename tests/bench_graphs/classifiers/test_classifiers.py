@@ -108,3 +108,10 @@ def test_a_broken_grakel_kernel_says_so(entry, message, monkeypatch):
     monkeypatch.setattr(VertexHistogram, "fit_transform", lambda _, graphs: np.diag(np.full(len(graphs), entry)))
     with pytest.raises(InputError, match=message):
         make("grakel", kernel="vertex_histogram").fit(*density_task(10))
+
+
+@pytest.mark.parametrize("kernel", ["graph_hopper", "NeighborhoodSubgraphPairwiseDistance", "OddSth"])
+def test_grakel_kernels_get_the_form_of_input_that_they_need(kernel):
+    labels = np.arange(16) % 2
+    graphs = Graphs.from_networkx([nx.star_graph(5) if label else nx.cycle_graph(6) for label in labels])
+    assert np.array_equal(make("grakel", kernel=kernel).fit(graphs[:10], labels[:10]).predict(graphs[10:]), labels[10:])
