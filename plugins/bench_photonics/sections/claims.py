@@ -119,7 +119,8 @@ def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
         axes.axhline(1, color="black", linewidth=0.8)
         for rival, (classifier, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
             if len(own := rows[rows["rival"] == rival]):
-                look = palette.line(classifier, modelled=True) | {"marker": marker, "label": rival}
+                look = palette.line(classifier, modelled=True)
+                look.update(marker=marker, label=rival)
                 axes.plot(own["size"], own["ratio"], **look)
         log_axis(axes.yaxis)
         size_axis(axes.xaxis, raced["size"])

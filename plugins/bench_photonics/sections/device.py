@@ -34,12 +34,13 @@ PAPERS_LOSS_DB = 1.2
 AXES = ("squeezing_db", "coupling_efficiency", "detector_efficiency", "chip_loss_db_per_cm")
 MOST_PANELS = 4
 POINT = ["dataset", "size", "method"]
+GRID = ["family", "squeezing_db", "loss_db"]
 
 
 def device_section(study: Study) -> Section | None:
     """For a run that sweeps squeezing or loss."""
     devices = device_table(study)
-    settings = devices[["family", "squeezing_db", "loss_db"]].drop_duplicates()
+    settings = devices[GRID].drop_duplicates()
     if not settings["family"].duplicated().any():
         return None
     dataset = devices["dataset"].iloc[0]
@@ -51,6 +52,8 @@ def device_section(study: Study) -> Section | None:
         f"On {where}, accuracy runs from {_describe(worst)}, to {_describe(best)}.",
         _grid_figure("device_accuracy", f"Accuracy at the largest budget, on {where}.", largest, _accuracy_cell),
     ]
+    finishes = time_to_target(study).drop_duplicates([*POINT, "target"])
+    blocks += _budget_figures(finishes.merge(largest[[*POINT, *GRID]]), where)
     if len(voters := largest.dropna(subset="never")):
         caption = (
             f"The paper's Figure 3, over all test pairs of {where}: the shots with which a pair's own vote is right "
@@ -59,9 +62,8 @@ def device_section(study: Study) -> Section | None:
             "needs few shots, and is never right on half of the pairs."
         )
         blocks.append(_grid_figure("device_shots", caption, voters, _shots_cell))
-    finishes = _finishes(study, shown)
-    if len(finishes):
-        blocks.append(_time_figure(study, finishes))
+    if len(modelled := _finishes(study, shown)):
+        blocks.append(_time_figure(study, modelled))
     else:
         blocks.append("No modelled device reaches a target accuracy, so there is no time to show against size.")
     return Section("Squeezing and loss", [*blocks, _table(study, devices)])
@@ -83,9 +85,7 @@ def device_table(study: Study) -> pd.DataFrame:
         loss_db=[round(10 * math.log10(1 / max(each.transmissivity(modes), 1e-300)), 2) for each in optics],
     )
     votes = voting_table(study, PER_PAIR_CONFIDENCE)[[*POINT, "example_mean", "example_median", "never"]]
-    return table.merge(votes, how="left", on=POINT).sort_values(
-        ["dataset", "size", "family", "squeezing_db", "loss_db"]
-    )
+    return table.merge(votes, how="left", on=POINT).sort_values(["dataset", "size", *GRID])
 
 
 def _family(classifier: str, variant: str) -> str:
@@ -110,8 +110,25 @@ def _accuracy_cell(row: pd.Series) -> tuple[float, str]:
 
 def _shots_cell(row: pd.Series) -> tuple[float, str]:
     shots = row["example_median"]
-    darkness = LogNorm(1, 1e6, clip=True)(shots) if shots > 0 else 0.0
-    return darkness, f"{format_number(shots, 2)}\n{row['never']:.0%} never"
+    return _darkness(shots), f"{format_number(shots, 2)}\n{row['never']:.0%} never"
+
+
+def _budget_cell(row: pd.Series) -> tuple[float, str]:
+    return (_darkness(row["budget"]), f"{row['budget']:,}") if row["reached"] else (0.0, "not\nreached")
+
+
+def _darkness(shots: float) -> float:
+    return LogNorm(1, 1e6, clip=True)(shots) if shots > 0 else 0.0
+
+
+def _budget_figures(finishes: pd.DataFrame, where: str) -> list[Figure]:
+    """For the target that tells the most cells apart: the highest of those that come nearest to half of them."""
+    shares = finishes.groupby("target")["reached"].mean()[::-1]
+    if not shares.any():
+        return []
+    target = (shares[shares > 0] - 0.5).abs().idxmin()
+    caption = f"The smallest budget, in shots, that reaches {target:.0%} on {where}."
+    return [_grid_figure("device_budget", caption, finishes[finishes["target"] == target], _budget_cell)]
 
 
 def _grid_figure(name: str, caption: str, rows: pd.DataFrame, cell: Cell) -> Figure:
@@ -139,7 +156,7 @@ def _draw_grids(rows: pd.DataFrame, cell: Cell, figure: matplotlib.figure.Figure
 def _finishes(study: Study, devices: pd.DataFrame) -> pd.DataFrame:
     """The reached targets of the devices whose loss is nearest to the paper's, on the host that ran most of them."""
     nearest = min(devices["loss_db"].unique(), key=lambda loss: abs(loss - PAPERS_LOSS_DB))
-    chosen = devices.loc[devices["loss_db"] == nearest, [*POINT, "family", "squeezing_db", "loss_db"]]
+    chosen = devices.loc[devices["loss_db"] == nearest, [*POINT, *GRID]]
     finishes = time_to_target(study, clock="modelled").merge(chosen, on=POINT)
     return finishes[finishes["reached"] & finishes["host"].isin(finishes["host"].mode()[:1])]
 

@@ -107,7 +107,7 @@ def test_the_per_pair_count_is_the_binomial_one():
     ("section", "make", "figures"),
     [
         (claims_section, lambda: study_of(paper()), ["claims_speedup"]),
-        (device_section, sweep, ["device_accuracy", "device_shots", "device_time"]),
+        (device_section, sweep, ["device_accuracy", "device_budget", "device_shots", "device_time"]),
     ],
 )
 def test_the_figures_draw(section, make, figures):
