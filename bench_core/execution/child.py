@@ -1,6 +1,7 @@
 """The inside of a guarded process."""
 
 import platform
+import re
 import traceback
 from pkgutil import resolve_name
 
@@ -26,5 +27,6 @@ def perform(job: Job) -> Outcome:
         return Outcome(
             "bad_input" if isinstance(error, InputError) else status,
             message=describe(error),
-            traceback=traceback.format_exc(limit=-20),
+            # Results get published, so the folders on the way to each file are left out.
+            traceback=re.sub(r'File "[^"]*/', 'File "', traceback.format_exc(limit=-20)),
         )

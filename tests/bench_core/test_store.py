@@ -1,0 +1,72 @@
+"""fixtures/format-1 is a run as format 1 stored it. It is never regenerated: every later version must open it."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bench_core import InputError, load_results, load_study
+
+FIXTURE = Path(__file__).parent / "fixtures" / "format-1"
+
+
+@pytest.fixture
+def stored(bench):
+    return shutil.copytree(FIXTURE, bench.out)
+
+
+def test_a_format_1_run_opens_whole(stored):
+    study = load_study(stored)
+    with (stored / "results.csv").open(encoding="utf-8-sig") as file:
+        written = list(csv.DictReader(file))
+    assert len(written) == len(study.results) == 8
+    assert study.config["classifier"]["noisy"]["budgets"] == [1, 5] and study.provenance["threads"] == 1
+    for line, row in zip(written, study.results.to_dict("records"), strict=True):
+        cell = study.cell(row["cell"])
+        assert line["status"] == row["status"] == cell.status
+        if cell.status != "ok":
+            assert "a toy fault" in cell.message
+            continue
+        at = cell.budgets.index(int(line["budget"]) if line["budget"] else None)
+        assert float(line["accuracy"]) == (cell.predictions[at] == study.point(row["point"]).labels).mean()
+        assert float(line["decision_seconds"]) == pytest.approx(cell.decision_seconds[at])
+        assert float(line["device_seconds"] or "nan") == pytest.approx(row["device_seconds"], nan_ok=True)
+
+
+def test_it_gives_a_report_without_its_plugin(bench, stored):
+    assert bench.command("report", "out").code == 0
+    page = (stored / "report.html").read_text("utf-8")
+    assert "a toy fault" in page and 'class="broken"' not in page
+
+
+def test_a_newer_format_is_refused_and_left_alone(bench, stored):
+    (stored / "bench-core.json").write_text(json.dumps({"format": 2}))
+    before = bench.snapshot()
+    for finished in (bench.toy(), bench.command("report", "out")):
+        assert finished.code == 2 and "format 2" in finished.err and "Upgrade" in finished.err
+    assert bench.snapshot() == before
+
+
+class Trap:
+    def __reduce__(self):
+        return Path.touch, (Path("sprung"),)
+
+
+def test_a_pickle_in_a_cell_file_is_not_run(stored):
+    study = load_study(stored)
+    key = study.results["cell"][0]
+    np.savez(stored / "cells" / f"{key}.npz", json=np.array([Trap()], dtype=object))
+    with pytest.raises(InputError, match="damaged"):
+        study.cell(key)
+    assert not Path("sprung").exists()
+
+
+def test_a_folder_without_a_finished_run_says_so(bench, stored):
+    with pytest.raises(InputError, match="not a results folder"):
+        load_results("plug")
+    (stored / "run.json").unlink()
+    with pytest.raises(InputError, match="did not finish"):
+        load_results(stored)
