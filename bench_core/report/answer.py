@@ -99,14 +99,15 @@ def _soonest(view: View) -> Iterator[str]:
     else:
         yield f"{place}, {'only ' * bool(race.missed)}{winner.key.method} reaches {goal} accuracy, in {cost}."
     yield from _doubts(view, race)
-    if unreached:
-        yield _nobody(unreached[-1]).replace("no", "No", 1)
-    lower = [other for other in reversed(view.final_races) if other.target < race.target]
+    rivals = len(race.measured) + len(race.missed) > 1
+    lower = [other for other in reversed(view.final_races) if rivals and other.target < race.target]
     if lower and all(_leader(other) == _leader(race) for other in lower):
         yield "The soonest to every lower target is the same."
     elif lower:
         stretches = _stretches(lower, lambda other: format_target(other.target))
         yield f"The soonest {'; '.join(f'to {span} is {name}' for name, span in stretches)}."
+    if unreached:
+        yield _nobody(unreached[-1]).replace("no", "No", 1)
 
 
 def _nobody(race: Race) -> str:

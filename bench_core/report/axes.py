@@ -1,8 +1,7 @@
 """Axes, panels and legends in the report's style."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,8 +12,6 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, Locator, MaxNLocator,
 
 from bench_core.report.formats import format_number, format_seconds, format_size, format_target
 from bench_core.report.palette import MODELLED
-
-T = TypeVar("T")
 
 
 def panels(figure: Figure, count: int, columns: int = 4, sharex: bool = True, sharey: bool = True) -> list[Axes]:
@@ -93,13 +90,6 @@ def size_axis(axis: Axis, sizes: Iterable[float]) -> None:
     whole = bool(np.all(ticks == ticks.round()))
     axis.set_major_locator(MaxNLocator(5, integer=whole) if crowded else FixedLocator(ticks.tolist()))
     axis.set_major_formatter(FuncFormatter(lambda value, _: format_size(value)))
-
-
-def spread(items: Sequence[T], most: int) -> list[T]:
-    """At most `most` of the items, evenly spaced, with the first and the last."""
-    return [
-        items[index] for index in np.unique(np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int))
-    ]
 
 
 class _RoundLogLocator(Locator):

@@ -1,6 +1,7 @@
 """Numbers and lists as they read in sentences, tables and on axes."""
 
 import math
+import re
 from collections.abc import Iterable
 
 MISSING = "–"
@@ -54,6 +55,11 @@ def format_target(target: float) -> str:
 def format_size(size: float) -> str:
     """A problem size with the digits that it was given."""
     return MISSING if math.isnan(size) else f"{size:.10g}"
+
+
+def spaced(name: str) -> str:
+    """A method's name with a space after each comma, so that it can wrap there."""
+    return re.sub(r",(?=\S)", ", ", name)
 
 
 def counted(count: int, noun: str) -> str:

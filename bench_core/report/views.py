@@ -1,8 +1,11 @@
 """What the sentences and figures show of a study that may have many datasets, hosts and methods."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import fmean
+from typing import TypeVar
 
 from bench_core.analysis.accuracy import Score, scores
 from bench_core.analysis.evidence import grouped, per_study
@@ -13,6 +16,11 @@ from bench_core.study import Study
 
 MOST_VIEWS = 4
 MOST_METHODS = 28
+FEW_METHODS = 8
+MOST_VARIANTS = 4
+"""Of one classifier, where there are more than a few methods. They share its colour."""
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -62,19 +70,19 @@ def all_views(study: Study) -> list[View]:
     for dataset, timed in all_times.items():
         hosts = Counter(row.host for row in timed if row.final and row.clock == "measured")
         host = max(sorted(hosts), key=hosts.__getitem__)
-        ranked = _rank_methods(all_scores[dataset], all_races[dataset, host], study.config.get("control"))
+        drawn = _choose_methods(all_scores[dataset], all_races[dataset, host], study.config.get("control"))
         scope = f" Dataset: {dataset}." * (len(all_times) > 1) + f" Times are those of the host {host}." * (
             len(hosts) > 1
         )
-        if len(ranked) > MOST_METHODS:
-            scope += f" Of {len(ranked):,} methods the leading {MOST_METHODS} are drawn; the tables have all."
+        if len(drawn) < (total := len({row.key.method for row in timed})):
+            scope += f" Of {total:,} methods {len(drawn)} are drawn, the leading ones included; the tables have all."
         found.append(
             View(
                 dataset=dataset,
                 host=host,
                 size_label=study.size_label,
                 sizes=sorted({row.key.size for row in all_scores[dataset] if row.key.size == row.key.size}),
-                methods=sorted(ranked[:MOST_METHODS]),
+                methods=sorted(drawn),
                 scores=all_scores[dataset],
                 times=[row for row in timed if row.host == host],
                 races=all_races[dataset, host],
@@ -90,11 +98,20 @@ def views(study: Study) -> list[View]:
     return all_views(study)[:MOST_VIEWS]
 
 
-def _rank_methods(rows: list[Score], contests: list[Race], control: str | None) -> list[str]:
-    """The winners first, then the best variant of each classifier, then the rest by accuracy."""
-    finished = grouped((row for row in rows if row.final and row.seeds), lambda row: row.key[2:])
-    by_accuracy = sorted(finished, key=lambda method: -fmean(row.accuracy for row in finished[method]))
-    best = sorted(grouped(by_accuracy, lambda method: method[0]).values(), key=lambda group: group[0][0] != control)
+def spread(items: Sequence[T], most: int) -> list[T]:
+    """At most `most` of the items, evenly spaced, with the first and the last."""
+    count = min(most, len(items))
+    return [items[round(step * (len(items) - 1) / max(count - 1, 1))] for step in range(count)]
+
+
+def _choose_methods(rows: list[Score], contests: list[Race], control: str | None) -> list[str]:
+    """The winners first, then the best variant of each classifier, then some more down to its worst."""
+    finished = grouped((row for row in rows if row.final and row.seeds), lambda row: row.key.method)
+    ranked = sorted(finished.values(), key=lambda scores: -fmean(row.accuracy for row in scores))
+    keys = sorted((scores[0].key for scores in ranked), key=lambda key: key.classifier != control)
+    most = MOST_VARIANTS if len(keys) > FEW_METHODS else FEW_METHODS
+    families = [spread(family, most) for family in grouped(keys, lambda key: key.classifier).values()]
     last = [race for race in contests if race.size == contests[-1].size]
-    winners = [finish.key.method for race in last for finish in (*race.measured[:1], *race.modelled[:1])]
-    return list(dict.fromkeys([*winners, *(group[0][2] for group in best), *(method[2] for method in by_accuracy)]))
+    winners = [finish.key for race in last for finish in (*race.measured[:1], *race.modelled[:1])]
+    chosen = [*winners, *(key for rank in zip_longest(*families) for key in rank if key)]
+    return list(dict.fromkeys(key.method for key in chosen))[:MOST_METHODS]

@@ -12,7 +12,7 @@ from bench_core.analysis.targets import targets_of
 from bench_core.analysis.voting import Vote, votes, voting_table
 from bench_core.report.axes import label_panels, legend, log_axis, panels, percent_axis
 from bench_core.report.blocks import Block, Figure, Section
-from bench_core.report.formats import format_number, format_percent, format_target
+from bench_core.report.formats import format_number, format_percent, format_target, spaced
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import band, grid
 from bench_core.report.sections.tables import Field, table
@@ -72,7 +72,7 @@ def _figure(study: Study, view: View) -> Figure | None:
             key = curve[0].key
             _draw_curve(axes, curve, tallies.get(key), palette)
             title = key.method + f" at {format_number(key.size, 10)}" * (key.size != view.sizes[-1])
-            axes.set_title(fill(title, 104 // max(columns, 2)), fontsize=8.5)
+            axes.set_title(fill(spaced(title), 112 // max(columns, 2)), fontsize=8.5)
             axes.set_xlabel(units[key])
         percent_axis(axes.yaxis)
         legend(figure)
@@ -92,7 +92,8 @@ def _draw_curve(axes: Axes, curve: list[Score], vote: Vote | None, palette: Pale
     log_axis(axes.xaxis)
     if vote is None or not vote.cast:
         return
-    trials = np.unique(np.geomspace(budgets[0], budgets[-1], CURVE_POINTS).astype(int) | 1)
+    between = np.unique(np.geomspace(budgets[0], budgets[-1], CURVE_POINTS).astype(int) | 1).tolist()
+    trials = budgets if vote.pooled else between
     predicted = [vote.predicted_accuracy(count) for count in trials]
     axes.plot(trials, predicted, color="#444444", linestyle=":", label="Binomial prediction for independent trials")
     if budgets[0] <= vote.estimate <= budgets[-1]:

@@ -35,7 +35,7 @@ def name_curves(axes: Axes, points: Sequence[Time], palette: Palette, rule: floa
     for key in sorted({point.key for point in points}, key=lambda key: (key not in on_front, key)):
         label = axes.text(0, 0, key.method, fontsize=7.5, ha="center", va="center", in_layout=False, zorder=2.5)
         label.set(color=palette.colour(key.classifier), fontweight="bold" if key in on_front else "normal")
-        half = label.get_window_extent().size / 2
+        half = np.divide(label.get_window_extent().size, 2)
         for anchor, side in product(pixels[key, "measured"][::-1], np.array(SIDES)):
             centre = anchor + side * (half + gap / np.hypot(*side) + 1)
             box = Bbox([centre - half, centre + half])

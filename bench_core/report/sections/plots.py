@@ -59,6 +59,11 @@ def accuracy_against_time(axes: Axes, view: View, size: float, palette: Palette,
             zorder=1,
             label="Pareto front, measured",
         )
+        # Axes that hugged one or two points would magnify their noise.
+        best = front[-1]
+        axes.update_datalim(
+            [(best.seconds / 2, best.accuracy - 0.07), (best.seconds * 2, min(best.accuracy + 0.03, 1))]
+        )
     time_axis(axes.xaxis)
     percent_axis(axes.yaxis)
 

@@ -7,13 +7,13 @@ import pandas as pd
 from bench_core.analysis.soonest import Race, races
 from bench_core.analysis.targets import targets_of, time_to_target
 from bench_core.analysis.times import time_table
-from bench_core.report.axes import label_panels, legend, panels, spread
+from bench_core.report.axes import label_panels, legend, panels
 from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_percent, format_seconds, format_size, format_target, join_words
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid, time_against_size
 from bench_core.report.sections.tables import Field, beside, table
-from bench_core.report.views import View, views
+from bench_core.report.views import View, spread, views
 from bench_core.study import Study
 
 MOST_PANELS = 6
@@ -87,7 +87,7 @@ def _soonest_table(study: Study) -> Table:
     return table(
         study,
         "soonest",
-        "The soonest method to each target in measured time, and the soonest in modelled time.",
+        "The soonest method to each target in measured time" + ", and in modelled time" * ("device" in frame) + ".",
         frame.sort_values(["dataset", "host", "size", "target"], ascending=[True, True, False, False]),
         Field("target", "Target", format_target),
         Field("method", "Soonest"),

@@ -35,3 +35,9 @@ def test_names_are_not_read_as_markup():
 def test_the_summary_imports_no_matplotlib():
     code = "import sys; from bench_core.report import summary, write_csv; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_long_sweep_shows_its_best_and_its_worst_and_counts_the_rest():
+    sweep = [Method("svm", 0.5 + step / 100, variant=f"c={step}") for step in range(0, 52, 2)]
+    text = printed(simulate(sweep, examples=20_000, target_accuracy=[0.99]))
+    assert "svm (c=50)" in text and "svm (c=0)" in text and "22 more methods" in " ".join(text.split())
