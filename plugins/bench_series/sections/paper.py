@@ -83,7 +83,9 @@ def _claim(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> list[
         return [f"{statement} Testing that takes results for pnn, spnn and bnn on packed input."]
     bnn, pnn, spnn = (networks[name] for name in TABLE_1.columns)
     claimed = [claim.alike(scores, pnn, spnn), claim.above(scores, pnn, bnn), claim.above(scores, spnn, bnn)]
-    others = [claim.above(scores, pnn, other) for other in scores if other not in (bnn, pnn, spnn)]
+    rivals = [method for method in scores if method not in (bnn, pnn, spnn)]
+    others = [claim.above(scores, pnn, rival) for rival in rivals]
+    unbeaten = [rival for rival, finding in zip(rivals, others, strict=True) if finding.verdict != claim.HELD]
     frame = pd.DataFrame(claimed + others).set_axis(
         ["Statement", "Lead in points", "Low", "High", "Pairs of masks", "Verdict"], axis=1
     )
@@ -95,6 +97,7 @@ def _claim(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> list[
     formats = dict.fromkeys(("Lead in points", "Low", "High"), format_points)
     return [
         f"{statement} In this run, the claim is: {claim.overall(claimed)}.",
+        *([f"Beyond that claim, {pnn} is not shown to be above {join_words(unbeaten)}."] if unbeaten else []),
         Table(f"paper_claim{suffix}", caption, frame, formats, {"Lead in points": ("Low", "High")}),
     ]
 
