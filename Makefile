@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 NUMBA_NUM_THREADS=1 \
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run test lint test-slow test-install test-asv bench bench-scale dev constraints
 
@@ -8,7 +10,7 @@ run: .venv/.run  ## The vertex-minor study; ARGS='seeds=5' adds settings
 	$(BIN)/python -m bench_core suite=vertex_minor $(ARGS)
 
 test: lint  ## Lint, types and tests
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -17,7 +19,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 test-slow: .venv/.dev  ## The longer checks
-	$(BIN)/python -m pytest -q -m slow
+	$(PYTEST) -m slow
 
 test-install: .venv/.dev  ## A wheel, and an install from git, each in a clean environment
 	tests/clean_install.sh $(BIN)/python
