@@ -115,4 +115,4 @@ def _scratch_folder(_: object) -> str:
 
 
 VertexMinor = _Study("vertex_minor", "nodes", nodes=[8, 10, 12], pairs=400).benchmarks()
-IrregularSeries = _Study("irregular_series", "fraction", fraction=[1.0, 0.5, 0.2]).benchmarks()
+IrregularSeries = _Study("irregular_series", "fraction", fraction=[1.0, 0.5], per_class=20).benchmarks()
