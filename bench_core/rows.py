@@ -51,7 +51,7 @@ def rows_of(suite: str, cell: Cell, record: CellRecord | None) -> Iterator[dict[
         yield row
         return
     try:
-        device_seconds = [_device_seconds(method, workload) for workload in record.workloads if method.runtime]
+        modelled = [_modelled(method, workload) for workload in record.workloads if method.runtime]
     except Exception as error:
         yield row | {"status": "error", "message": f"runtime model '{row['runtime']}': {describe(error)}"}
         return
@@ -61,13 +61,14 @@ def rows_of(suite: str, cell: Cell, record: CellRecord | None) -> Iterator[dict[
             "accuracy": float((record.predictions[at] == labels).mean()),
             "fit_seconds": record.fit_seconds,
             "decision_seconds": record.decision_seconds[at],
-            "device_seconds": device_seconds[at] if device_seconds else None,
+            **(modelled[at] if modelled else {}),
         }
 
 
-def _device_seconds(method: Method, workload: dict[str, float]) -> float:
+def _modelled(method: Method, workload: dict[str, float]) -> dict[str, Any]:
     assert method.runtime is not None
     seconds = float(resolve(method.runtime.target)(method.runtime_settings, workload))
     if not (math.isfinite(seconds) and seconds > 0):
         raise ValueError(f"a time must be positive and finite, not {seconds}")
-    return seconds
+    caveat = resolve(method.runtime.caveat)(method.runtime_settings, workload) if method.runtime.caveat else ""
+    return {"device_seconds": seconds, "message": str(caveat)}

@@ -97,6 +97,9 @@ class RuntimeSpec:
     """
     probe_settings: tuple[str, ...] = ()
     """The settings that the probe reads. They are part of the cell's key."""
+    caveat: Target | None = None
+    """`caveat(settings, workload) -> str`: why the device could not really do this work, or "". It becomes the row's
+    `message`, and the answer quotes it beside the modelled time."""
 
 
 @dataclass(frozen=True)

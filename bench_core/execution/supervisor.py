@@ -27,6 +27,7 @@ from bench_core.execution.child import perform
 from bench_core.execution.jobs import Job, Limits, Outcome
 from bench_core.provenance import machine
 from bench_core.registry import put_on_path
+from bench_core.settings import validate
 from bench_core.sources import is_installed, trace
 
 _POLL_SECONDS = 0.05
@@ -56,6 +57,7 @@ class Supervisor:
             self._prepared.add(job.code.roots)
             self._preload([job.function, *sorted(trace(job.code.roots, job.code.packages).preloads)])
             job.code.differences()  # It fills the caches of parsed sources and of versions.
+            validate(Limits, vars(job.limits), "")  # pydantic scans every installed package on its first use.
             if "numba" in sys.modules:
                 resolve_name("numba.core.registry:cpu_target").target_context.refresh()
         gc.freeze()

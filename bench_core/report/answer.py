@@ -32,7 +32,7 @@ def paragraphs(study: Study) -> list[str]:
     """Who is soonest, whether a device or a shortcut changes that, and what to be wary of."""
     found = [] if views(study) else ["No cell finished, so there is no answer."]
     for view in views(study):
-        parts = [_soonest(view), _across_sizes(study, view), _device(view), shortcut(study, view)]
+        parts = [_soonest(view), _across_sizes(study, view), _device(study, view), shortcut(study, view)]
         texts = [text for part in parts if (text := " ".join(part))]
         found += texts if len(views(study)) == 1 else [" ".join(texts)]
     return [*found, *map(Notice, _cautions(study))]
@@ -154,7 +154,7 @@ def _across_sizes(study: Study, view: View) -> Iterator[str]:
         yield crossing(next((duel for duel in mine if duel.crossover.status == "in range"), mine[0]))
 
 
-def _device(view: View) -> Iterator[str]:
+def _device(study: Study, view: View) -> Iterator[str]:
     if not any(row.clock == "modelled" for row in view.times):
         return
     by_verdict = grouped(view.races, lambda race: race.device)
@@ -179,6 +179,10 @@ def _device(view: View) -> Iterator[str]:
         f"{_time(device)}{_budget(device)}, against a measured {_time(rival)} for "
         f"{rival.key.method}{'' if device.certain else '; its accuracy is not clearly above that target'}."
     )
+    modelled = study.results[(study.results["dataset"] == view.dataset) & study.results["device_seconds"].notna()]
+    cells = modelled.drop_duplicates(["size", "classifier", "variant", "seed"], keep="last")
+    for caveat, count in cells.loc[cells["message"] != "", "message"].value_counts().head(MOST_NAMES).items():
+        yield f"In {count:,} of {counted(len(cells), 'cell')} the modelled time is hypothetical: {caveat}."
 
 
 def _cautions(study: Study) -> Iterator[str]:

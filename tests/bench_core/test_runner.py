@@ -76,6 +76,9 @@ def test_a_runtime_model_is_applied_without_rerunning_and_shares_settings(bench)
         ("rate_hz=1000", 5): 0.005,
     }
     assert rows["centroid"].isna().all()
+    assert set(bench.results()["message"]) == {""}
+    said = " ".join(bench.toy("dataset.width=2", "runtime.pulser.rate_hz=1e12").out.split())
+    assert "In 1 of 1 cell the modelled time is hypothetical: no pulser is that fast." in said
     assert "1 computed" in bench.toy("dataset.width=2", "classifiers=[noisy]", "runtime.pulser.blur=3").err
     study = bench_core.load_study("out")
     assert study.cell(study.results["cell"][0]).settings["blur"] == 3

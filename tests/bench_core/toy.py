@@ -111,10 +111,14 @@ class Pulser:
     blur: float = 1.0
 
 
+def too_fast(settings, work):
+    return "no pulser is that fast" if settings.rate_hz > 1e9 else ""
+
+
 @bench_core.hookimpl
 def register_runtimes():
     yield RuntimeSpec(
-        "pulser", lambda settings, work: work["pulses"] * settings.blur / settings.rate_hz, "pulses", Pulser
+        "pulser", lambda settings, work: work["pulses"] * settings.blur / settings.rate_hz, "pulses", Pulser, caveat=too_fast
     )
 
 

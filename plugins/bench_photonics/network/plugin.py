@@ -18,6 +18,7 @@ def register_runtimes() -> Iterator[RuntimeSpec]:
         "The modelled time, gates and squeezing of a semi-classical network on an optical device.",
         probe="bench_photonics.network.probe:probe",
         probe_settings=("order", "trotter_steps"),
+        caveat="bench_photonics.network.runtime:caveat",
     )
 
 

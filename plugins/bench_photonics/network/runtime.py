@@ -13,3 +13,9 @@ def device_seconds(settings: NetworkDeviceSettings, workload: Mapping[str, float
     pulses = (workload["samples"] - 1) / settings.repetition_hz
     transit = workload["depth"] * LAYER_CM * REFRACTIVE_INDEX / LIGHT_CM_PER_SECOND
     return classical + settings.reprogramming_seconds + pulses + transit
+
+
+def caveat(settings: NetworkDeviceSettings, workload: Mapping[str, float]) -> str:
+    if max(workload["preparation_squeezing_db"], workload["layer_squeezing_db"]) <= settings.max_squeezing_db:
+        return ""
+    return f"the network needs more squeezing than the device's {settings.max_squeezing_db:g} dB"
