@@ -118,7 +118,11 @@ def too_fast(settings, work):
 @bench_core.hookimpl
 def register_runtimes():
     yield RuntimeSpec(
-        "pulser", lambda settings, work: work["pulses"] * settings.blur / settings.rate_hz, "pulses", Pulser, caveat=too_fast
+        "pulser",
+        lambda settings, work: work["pulses"] * settings.blur / settings.rate_hz,
+        "pulses",
+        Pulser,
+        caveat=too_fast,
     )
 
 
