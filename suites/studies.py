@@ -6,27 +6,29 @@ does the dataset. A classifier's settings come from the commit under test, since
 
 import hashlib
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import psutil
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 PROTOCOL = 1
 """Raise this when the meaning of a figure changes; asv then keeps the old figures and the new apart."""
-REPEATS = 3
+PASSES = 3
 TARGETS = [0.6, 0.8, 0.97]
 
-_CONF = Path(__file__).resolve().parents[1] / "conf"
+_ROOT = Path(__file__).resolve().parents[1]
 
 
 class _Study:
-    """One suite. A classifier's cells run when asv first asks for one of its figures, and then serve them all."""
+    """One suite. A pass runs a classifier's cells when asv first asks for it, and then serves all its figures."""
 
     def __init__(self, suite: str, size: str, **smaller: Any) -> None:
         """`smaller` replaces dataset settings, so that a commit takes minutes."""
-        with initialize_config_dir(str(_CONF), version_base="1.3"):
+        with initialize_config_dir(str(_ROOT / "conf"), version_base="1.3"):
             config: Any = OmegaConf.to_container(compose(f"suite/{suite}"))
         dataset = config["dataset"] | smaller
         self._suite = suite
@@ -53,65 +55,75 @@ class _Study:
         for name, member in members.items():
             member.__name__ = name
         title = self._suite.title().replace("_", "")
-        return type(title, (), {**members, "setup_cache": _scratch_folder, "timeout": 3600})
+        return type(title, (), {**members, "setup_cache": _passes_folder, "timeout": 3600})
 
     def _benchmark(self, metric: str, unit: str, axes: int = 2) -> Callable[..., Any]:
-        """A benchmark that hands asv the samples that the cells measured.
+        """A benchmark that hands asv the samples that the cells measured, one from each pass.
 
-        A `track_` benchmark returns them. For `time_`, asv reads a clock around each call, and the clock that it is
-        given advances by one sample a call: a decision is timed inside its guarded process, under the protocol of the
-        suites, and cannot be timed from here.
+        A `track_` benchmark returns them all. A `time_` benchmark takes the next in each of asv's rounds, which spreads
+        the passes out in time, and makes asv's clock advance by it: a decision is timed inside its guarded process,
+        under the protocol of the suites, and cannot be timed from here.
         """
         samples: list[float] = []
-        replayed: list[float] = []
-        replay = metric in ("decision_seconds", "fit_seconds")
+        clock = [0.0]
+        is_timed = metric in ("decision_seconds", "fit_seconds")
 
         def setup(folder: str, method: str, size: float | None = None, *target: float) -> None:
             if not samples:
-                samples.extend(self._samples(Path(folder), method, size, metric.format(*target)))
+                turns = [_next_turn(Path(folder), self._suite, metric, method, size)] if is_timed else range(PASSES)
+                samples.extend(self._sample(Path(folder), turn, method, size, metric.format(*target)) for turn in turns)
 
-        def benchmark(*_: Any) -> Any:
-            if not replay:
-                return {"samples": samples, "number": 1}
-            replayed.append(samples[len(replayed)])
+        def timed(*_: Any) -> None:
+            clock[0] += samples[0]
 
+        def tracked(*_: Any) -> dict[str, Any]:
+            return {"samples": samples, "number": 1}
+
+        vars(timed).update(timer=lambda: clock[0], rounds=PASSES, repeat=1, number=1, warmup_time=0)
+        benchmark: Callable[..., Any] = timed if is_timed else tracked
         vars(benchmark).update(
             setup=setup,
             unit=unit,
             params=list(self._axes.values())[:axes],
             param_names=list(self._axes)[:axes],
             version=hashlib.sha256(repr((PROTOCOL, self._suite, self._overrides, metric)).encode()).hexdigest(),
-            **(
-                {"timer": lambda: sum(replayed), "number": 1, "repeat": REPEATS, "rounds": 1, "warmup_time": 0}
-                if replay
-                else {}
-            ),
         )
         return benchmark
 
-    def _samples(self, folder: Path, method: str, size: float | None, metric: str) -> list[float]:
+    def _sample(self, folder: Path, turn: int, method: str, size: float | None, metric: str) -> float:
         classifier, _, variant = method.partition("/")
-        file = folder / f"{self._suite}-{classifier}.json"
+        file = folder / f"{self._suite}-{classifier}-{turn}.json"
         if not file.exists():
             import bench_core
 
             track: Any = getattr(bench_core, "track", lambda *_, **__: [])
-            file.write_text(json.dumps(track(self._suite, classifier, self._overrides, repeats=REPEATS)))
+            file.write_text(json.dumps(track(self._suite, classifier, self._overrides, repeats=1)))
         found = {
-            item["metric"]: item["samples"]
+            item["metric"]: item["samples"][0]
             for item in json.loads(file.read_text())
             if (item["variant"], item["size"]) == (variant, size)
         }
         if "failure" in found:
-            raise RuntimeError(found["failure"][0])
+            raise RuntimeError(found["failure"])
         if metric not in found:
             raise NotImplementedError  # How asv is told that a point does not apply.
         return found[metric]
 
 
-def _scratch_folder(_: object) -> str:
-    """asv makes a new folder for each commit that it runs, and passes what this returns to every benchmark."""
-    return str(Path.cwd())
+def _passes_folder(_: object) -> str:
+    """A folder for this commit in this call of asv. asv's own does not outlast an interleaved round."""
+    asv = psutil.Process(os.getppid())
+    name = f"{asv.create_time()}-{asv.pid}-{os.environ.get('ASV_ENV_NAME')}-{os.environ.get('ASV_COMMIT')}"
+    folder = _ROOT / ".asv" / "passes" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return str(folder)
+
+
+def _next_turn(folder: Path, *point: object) -> int:
+    """How many rounds have asked for this point before."""
+    with (folder / hashlib.sha256(repr(point).encode()).hexdigest()).open("ab") as tally:
+        tally.write(b".")
+        return tally.tell() - 1
 
 
 VertexMinor = _Study("vertex_minor", "nodes", nodes=[8, 10, 12], pairs=400).benchmarks()
