@@ -160,5 +160,5 @@ def _spectral_trial(vertices: int, rng: np.random.Generator, trials: int = 11) -
         partial(SpectralLc(each, seed=0).fit(pairs, labels).count_votes, pairs, trials)
         for each in (settings, replace(settings, engine="library"))
     )
-    work = f"One spectral trial, {vertices} vertices"
+    work = f"Spectral trials, {trials} for each of {len(pairs)} pairs, {vertices} vertices"
     return Comparison(work, "networkx with scikit-learn", 50, ours, theirs, np.array_equal)
