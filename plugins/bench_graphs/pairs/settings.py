@@ -65,7 +65,7 @@ class RandomSettings(GeneratedSettings):
         if self.child_nodes > self.nodes:
             raise InputError(
                 f"a child of {self.child_nodes} vertices is larger than its parent of {self.nodes}. "
-                f"Raise dataset.nodes, or set dataset.child_nodes to between 4 and {self.nodes}."
+                f"Raise dataset.nodes, or set dataset.child_nodes to {self.nodes} or less."
             )
         if self.child_nodes < 4:
             raise InputError(
