@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Self
 
@@ -38,7 +39,14 @@ class _Worker:
                 | {"PYTHONPATH": os.pathsep.join(each or "." for each in sys.path), "PYTHONHASHSEED": "0"},
                 start_new_session=True,  # Ctrl-C goes to the run, which then stops its workers in good order.
             )
-        self.connection = Connection(ours.detach())
+        self._socket = ours
+        self.connection = Connection(os.dup(ours.fileno()))
+
+    def stop(self) -> None:
+        """The signal cuts an import short, but Python drops one that lands in a fork hook; the closed line is sure."""
+        with self._socket, suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        self.process.terminate()
 
 
 class LocalPool:
@@ -60,7 +68,7 @@ class LocalPool:
         with self._lock:
             self._closed = True
         for worker in self._workers:
-            worker.process.terminate()
+            worker.stop()
         for worker in self._workers:
             worker.process.wait()
 

@@ -21,6 +21,8 @@ KERNELS: dict[str, Any] = {
 NEED_EDGE_LABELS = ("EdgeHistogram", "NeighborhoodSubgraphPairwiseDistance", "SubgraphMatching")
 NEED_VECTORS = ("GraphHopper", "MultiscaleLaplacian", "PropagationAttr", "ShortestPathAttr")
 """These get each vertex label one-hot, in place of continuous attributes."""
+ENTRIES_AT_ONCE = 4_000_000
+"""GraKeL holds about ten copies of the kernel values that it is asked for, so larger matrices come in strips."""
 
 
 class GrakelClassifier:
@@ -38,13 +40,30 @@ class GrakelClassifier:
         self.colours = np.unique(np.concatenate([side.colours() for side in sides(inputs)]))
         total = np.zeros((len(inputs), len(inputs)))
         for kernel, side in zip(self.kernels, sides(inputs), strict=True):
-            gram = self._finite(kernel.fit_transform(self._convert(side, kernel)))
+            gram = self._gram(kernel, self._convert(side, kernel))
             self.scales.append(self._scale(gram.diagonal()))
-            total += gram * self.scales[-1] * self.scales[-1][:, None]
+            gram *= self.scales[-1]
+            gram *= self.scales[-1][:, None]
+            total += gram
+            del gram
+        self.strip = _strip(len(inputs))
         self.svm.fit(total, labels, groups)
         return self
 
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
+        strips = np.split(np.arange(len(inputs)), range(self.strip, len(inputs), self.strip))
+        return np.concatenate([self._predict_strip(inputs[rows]) for rows in strips])
+
+    def _gram(self, kernel: Kernel, graphs: list[list[Any]]) -> NDArray[np.float64]:
+        if (strip := _strip(len(graphs))) >= len(graphs):
+            return self._finite(kernel.fit_transform(graphs)).copy()  # A kernel may keep a view of the diagonal.
+        kernel.fit(graphs)
+        gram = np.empty((len(graphs), len(graphs)))
+        for start in range(0, len(graphs), strip):
+            gram[start : start + strip] = self._finite(_disposable(kernel).transform(graphs[start : start + strip]))
+        return gram
+
+    def _predict_strip(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
         total: Any = 0.0
         for fitted, scale, side in zip(self.kernels, self.scales, sides(inputs), strict=True):
             kernel = _disposable(fitted)
@@ -100,6 +119,10 @@ def to_grakel(graphs: Graphs, edge_labels: bool = False, one_hot: NDArray | None
         if edge_labels:
             converted[-1].append({(tail, head): 0 for tail, heads in edges.items() for head in heads})
     return converted
+
+
+def _strip(columns: int) -> int:
+    return max(1, ENTRIES_AT_ONCE // columns)
 
 
 def _disposable(part: Any) -> Any:
