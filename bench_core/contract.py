@@ -138,13 +138,13 @@ class _Trial:
     def _new(self) -> Any:
         return resolve(self._spec.target)(self._settings, _SEED)
 
-    def _fit(self, estimator: Any, *, inputs: Any = None, decoy: bool = False) -> Any:
+    def _fit(self, estimator: Any, *, decoy: bool = False) -> Any:
         """Fit on the training split, or as a decoy on other examples with other labels."""
         data = self._data
         rows = self._all if decoy else data.splits[0].train
         labels = (data.labels[rows] + decoy) % (data.labels.max() + 1)
         groups = None if data.groups is None else data.groups[rows]
-        return fit(estimator, fresh(data.inputs, rows) if inputs is None else inputs, labels, groups)
+        return fit(estimator, fresh(data.inputs, rows), labels, groups)
 
     def _labels(self, estimator: Any, inputs: Any = None, at: int = -1) -> NDArray[np.integer]:
         inputs = fresh(self._data.inputs, self._all) if inputs is None else inputs
