@@ -1,5 +1,5 @@
 import sys
 
-from bench_core.cli import main
+from bench_core.commands.cli import main
 
 sys.exit(main(sys.argv[1:]))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-from bench_core.contract import verdicts
-from bench_core.registry import discover
+from bench_core.evaluate.contract import verdicts
+from bench_core.plugin.registry import discover
 
 
 def assert_contract(

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bench_core.analysis.evidence import failures, gather, per_study
 from bench_core.analysis.names import Key, frame_of
 from bench_core.analysis.sampling import Estimate, Floats, Sample, critical_t
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 
 class Score(NamedTuple):

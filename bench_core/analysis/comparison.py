@@ -12,7 +12,7 @@ from scipy.special import bdtr, stdtr
 from bench_core.analysis.evidence import Evidence, gather, grouped, per_study, sample_of
 from bench_core.analysis.names import frame_of
 from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Sample, critical_t
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MOST_METHODS_FOR_ALL_PAIRS = 30
 

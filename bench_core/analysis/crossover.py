@@ -9,7 +9,7 @@ from bench_core.analysis.evidence import grouped, per_study
 from bench_core.analysis.sampling import LEVEL, Estimate, Floats
 from bench_core.analysis.scaling import Scaling, Series, scalings
 from bench_core.analysis.soonest import Race, races
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 RESAMPLES = 1000
 STEPS = 80

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from bench_core.analysis.names import Clock, Key, method_name
 from bench_core.analysis.sampling import Floats, Partition, Sample
-from bench_core.records import PointRecord
-from bench_core.study import Study
+from bench_core.store.records import PointRecord
+from bench_core.store.study import Study
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from bench_core.analysis.names import Clock, frame_of
 from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Partition, critical_t
 from bench_core.analysis.targets import Finish, finishes, targets_of
 from bench_core.analysis.times import Time, times
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 FEWEST_SIZES = 3
 """Two points fit any law, and leave nothing from which to judge the error."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from bench_core.analysis.evidence import grouped, per_study
 from bench_core.analysis.targets import Finish, finishes, targets_of
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from bench_core.analysis.evidence import grouped, per_study
 from bench_core.analysis.names import Clock, Key, frame_of
 from bench_core.analysis.sampling import LEVEL, Floats, Partition, Sample
 from bench_core.analysis.times import curves
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 FOLDS = 5
 RESAMPLES = 400

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from bench_core.analysis.evidence import Evidence, Outcome, gather, grouped, per_study
 from bench_core.analysis.names import CLOCKS, Clock, Key, frame_of
 from bench_core.analysis.sampling import Floats, critical_t
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 RESOLUTION = 1.1
 """No interval on a time is narrower than this factor: repeats in one process understate how much reruns differ."""

@@ -11,7 +11,7 @@ from bench_core.analysis.evidence import gather, per_study
 from bench_core.analysis.names import Key, frame_of
 from bench_core.analysis.sampling import Floats
 from bench_core.analysis.targets import targets_of
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 
 class Vote(NamedTuple):

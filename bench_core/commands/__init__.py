@@ -1,1 +1,1 @@
-"""The built-in sub-commands."""
+"""The command line, and the built-in sub-commands."""

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench_core.registry import Registry
+from bench_core.plugin.registry import Registry
 
 
 def main(registry: Registry, arguments: list[str]) -> int:
@@ -13,8 +13,8 @@ def main(registry: Registry, arguments: list[str]) -> int:
     parser.add_argument("settings", nargs="*", metavar="SETTING=VALUE", help="its own settings, such as depth=2")
     options = parser.parse_args(arguments)
 
-    from bench_core.contract import verdicts
-    from bench_core.overrides import parse
+    from bench_core.config.overrides import parse
+    from bench_core.evaluate.contract import verdicts
 
     settings = {each.key_or_group: each.value() for each in parse(options.settings)}
     failed = False

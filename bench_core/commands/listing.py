@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import yaml
 
 from bench_core.errors import unknown
-from bench_core.registry import Registry
+from bench_core.plugin.registry import Registry
 
 
 def main(registry: Registry, arguments: list[str]) -> int:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from rich.console import Console
 
-from bench_core.outputs import write_report
-from bench_core.registry import Registry
+from bench_core.plugin.registry import Registry
 from bench_core.report import summary
-from bench_core.store import Store
-from bench_core.study import Study, load_study
+from bench_core.run.outputs import write_report
+from bench_core.store.folder import Store
+from bench_core.store.study import Study, load_study
 
 
 def main(registry: Registry, arguments: list[str]) -> int:

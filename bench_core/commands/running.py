@@ -5,11 +5,11 @@ from pathlib import Path
 
 import yaml
 
-from bench_core.config import load_config
-from bench_core.folders import safe_name
-from bench_core.overrides import split_sweeps
-from bench_core.planning import Plan, plan
-from bench_core.registry import Registry
+from bench_core.config.composing import load_config
+from bench_core.config.overrides import split_sweeps
+from bench_core.files.folders import safe_name
+from bench_core.plan.planning import Plan, plan
+from bench_core.plugin.registry import Registry
 
 
 def main(registry: Registry, overrides: list[str], multirun: bool, show_config: bool) -> int:
@@ -30,8 +30,8 @@ def _plan(registry: Registry, lines: list[str], swept: list[str]) -> Plan:
 
 
 def _preview(registry: Registry, planned: Plan) -> int:
-    from bench_core.dry_run import CACHED
-    from bench_core.runner import preview
+    from bench_core.run.dry_run import CACHED
+    from bench_core.run.runner import preview
 
     cells = preview(registry, planned)
     pending = cells[cells["reason"] != CACHED]
@@ -43,7 +43,7 @@ def _preview(registry: Registry, planned: Plan) -> int:
 
 def _run(registry: Registry, planned: Plan) -> int:
     from bench_core.commands.reporting import print_summary
-    from bench_core.runner import run
+    from bench_core.run.runner import run
 
     try:
         study = run(registry, planned)

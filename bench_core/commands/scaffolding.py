@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Template
 
 from bench_core.errors import InputError
-from bench_core.registry import Registry
+from bench_core.plugin.registry import Registry
 
 _TEMPLATES = Path(__file__).parents[1] / "templates" / "plugin"
 

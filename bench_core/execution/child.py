@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 
 from bench_core.errors import InputError
 from bench_core.execution.jobs import Job, Outcome
-from bench_core.registry import Registry, describe
+from bench_core.plugin.registry import Registry, describe
 
 
 def perform(job: Job) -> Outcome:

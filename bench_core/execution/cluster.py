@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
 
-from bench_core.atomic import write_atomically
+from bench_core.code.sources import trace
 from bench_core.errors import InputError
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.local import LocalPool
-from bench_core.folders import cache_folder
-from bench_core.registry import Origin, describe
-from bench_core.sources import trace
+from bench_core.files.atomic import write_atomically
+from bench_core.files.folders import cache_folder
+from bench_core.plugin.registry import Origin, describe
 
 Files = dict[str, bytes]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from bench_core.fingerprints import Code
-from bench_core.registry import Origin
+from bench_core.execution.fingerprints import Code
+from bench_core.plugin.registry import Origin
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,12 @@ from typing import NoReturn
 
 import psutil
 
+from bench_core.code.sources import is_installed, trace
 from bench_core.execution.child import perform
 from bench_core.execution.jobs import Job, Limits, Outcome
-from bench_core.provenance import machine
-from bench_core.registry import put_on_path
-from bench_core.settings import validate
-from bench_core.sources import is_installed, trace
+from bench_core.execution.provenance import machine
+from bench_core.plugin.registry import put_on_path
+from bench_core.plugin.settings import validate
 
 _POLL_SECONDS = 0.05
 _FAMILY_SECONDS = 0.5

@@ -23,7 +23,7 @@ from bench_core.report.formats import (
     join_words,
 )
 from bench_core.report.views import View, all_views, views
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MOST_NAMES = 4
 

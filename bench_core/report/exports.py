@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench_core.atomic import write_atomically
+from bench_core.files.atomic import write_atomically
 from bench_core.report.blocks import Table
 from bench_core.report.formats import MISSING, format_number
 

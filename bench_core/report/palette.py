@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from bench_core.analysis.names import method_name
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 COLOURS = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#773322"),

@@ -6,7 +6,7 @@ from bench_core.analysis.comparison import control_comparisons
 from bench_core.report.blocks import Table
 from bench_core.report.formats import format_percent, format_seconds
 from bench_core.report.views import View
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 _TIMES = ("Measured", "Modelled", "Fit")
 

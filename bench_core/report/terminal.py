@@ -13,7 +13,7 @@ from bench_core.report.exports import columns_of
 from bench_core.report.formats import spaced
 from bench_core.report.standings import standings
 from bench_core.report.views import views
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MOST_ROWS = 24
 

@@ -12,7 +12,7 @@ from bench_core.analysis.evidence import grouped, per_study
 from bench_core.analysis.soonest import Race, races
 from bench_core.analysis.times import Time, times
 from bench_core.report.formats import format_size
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MOST_VIEWS = 4
 MOST_METHODS = 28

@@ -13,15 +13,15 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bench_core.atomic import write_atomically
+from bench_core.files.atomic import write_atomically
+from bench_core.plugin.specs import SectionSpec, resolve
 from bench_core.report.blocks import Block, Figure, Notice, Section, Table
 from bench_core.report.exports import caption_of, columns_of, to_csv, to_latex
 from bench_core.report.formats import join_words
 from bench_core.report.palette import Palette
 from bench_core.report.rendering import render_figure
 from bench_core.report.sections import accuracy, budgets, opening, record, runs, scaling, speed
-from bench_core.specs import SectionSpec, resolve
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MANIFEST = ".report-files.json"
 """Lists the figures and tables that the last report wrote, which are the only files that the next one may remove."""

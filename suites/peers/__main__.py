@@ -29,7 +29,7 @@ def main() -> int:
         parser.error(f"unknown topic {', '.join(strange)}; choose from {', '.join(known)}")
 
     from bench_core.execution.local import pinned_threads
-    from bench_core.provenance import machine
+    from bench_core.execution.provenance import machine
 
     os.environ.update(pinned_threads(1))  # Before NumPy loads.
     print(f"{machine()['cpu']}, {machine()['cores']} cores, one thread a side, seed {options.seed}\n")

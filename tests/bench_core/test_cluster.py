@@ -97,7 +97,7 @@ def test_a_worker_with_other_code_is_detected(bench):
     dask.add_worker("stale", PYTHONPATH=str(other.parent))
     assert bench.toy("classifiers=[noisy]", "dataset.width=2", f"cluster={dask.address}").code == 1
     row = bench.results().iloc[0]
-    assert row["status"] == "code_mismatch" and "bench_core.voting" in row["message"]
+    assert row["status"] == "code_mismatch" and "bench_core.plugin.voting" in row["message"]
 
 
 @pytest.mark.slow

@@ -1,9 +1,9 @@
 import pytest
 import yaml
 
-from bench_core.config import load_config
-from bench_core.planning import plan
-from bench_core.registry import discover
+from bench_core.config.composing import load_config
+from bench_core.plan.planning import plan
+from bench_core.plugin.registry import discover
 
 BAD_INPUT = {
     "suite=toi": ["unknown suite 'toi'", "Did you mean 'toy'"],

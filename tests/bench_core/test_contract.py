@@ -1,8 +1,8 @@
 import networkx as nx
 import pytest
 
-from bench_core.content import content_hash
-from bench_core.registry import discover
+from bench_core.evaluate.content import content_hash
+from bench_core.plugin.registry import discover
 from bench_core.testing import assert_contract
 
 BUILT_IN = discover()

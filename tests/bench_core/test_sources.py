@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from bench_core.sources import trace
+from bench_core.code.sources import trace
 
 
 def test_imports_are_followed_through_functions_packages_and_lazy_stubs(bench):
@@ -21,13 +21,15 @@ def test_imports_are_followed_through_functions_packages_and_lazy_stubs(bench):
 
 
 def test_cells_do_not_depend_on_the_report_code():
-    from bench_core.registry import discover
+    from bench_core.plugin.registry import discover
 
     registry = discover()
     targets = [spec.target for spec in registry.classifiers.values()]
     targets += [spec.probe for spec in registry.runtimes.values() if spec.probe]
-    modules = trace(["bench_core.evaluation", *(each.partition(":")[0] for each in targets)], registry.packages).files
-    assert "bench_core.timing" in modules
+    modules = trace(
+        ["bench_core.evaluate.evaluation", *(each.partition(":")[0] for each in targets)], registry.packages
+    ).files
+    assert "bench_core.evaluate.timing" in modules
     assert not [name for name in modules if name.startswith(("bench_core.report", "bench_core.analysis"))]
 
 

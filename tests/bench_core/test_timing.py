@@ -2,7 +2,8 @@
 
 import pytest
 
-from bench_core import measure, timing
+from bench_core import measure
+from bench_core.evaluate import timing
 
 
 @pytest.fixture

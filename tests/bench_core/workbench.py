@@ -11,8 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from bench_core import load_results, runner
-from bench_core.cli import main
+from bench_core import load_results
+from bench_core.commands.cli import main
+from bench_core.run import runner
 
 HERE = Path(__file__).parent
 TOY = ("--plugin=plug/toy.py", "suite=toy", "output=out")

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from bench_core import InputError
-from bench_core.timing import Timing
+from bench_core.evaluate.timing import Timing
 from bench_graphs import Graphs
 from bench_photonics.classifiers import workload as stages
 from bench_photonics.classifiers.patterns import PatternVote

@@ -11,7 +11,7 @@ from bench_core.report.sections.labels import name_curves
 from bench_core.report.sections.plots import accuracy_against_time, time_against_size
 from bench_core.report.standings import standings
 from bench_core.report.views import View, views
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 
 def answer(study: Study) -> Section:

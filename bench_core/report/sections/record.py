@@ -9,7 +9,7 @@ from bench_core.analysis.evidence import gather, grouped
 from bench_core.analysis.names import method_name
 from bench_core.report.blocks import Block, Section, Table
 from bench_core.report.formats import format_size, join_words
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MOST_POINTS = 200
 

@@ -27,7 +27,7 @@ from bench_core.report.formats import (
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid
 from bench_core.report.views import View, views
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 
 def labels(studies: Sequence[Study]) -> list[str]:

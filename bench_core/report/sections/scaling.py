@@ -16,7 +16,7 @@ from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import thinned
 from bench_core.report.sections.tables import Field, table
 from bench_core.report.views import View, views
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 _OUTCOMES = {
     "in range": "crossover",

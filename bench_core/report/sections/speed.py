@@ -14,7 +14,7 @@ from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid, time_against_size
 from bench_core.report.sections.tables import Field, beside, table
 from bench_core.report.views import View, spread, views
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 MOST_PANELS = 6
 

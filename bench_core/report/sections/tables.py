@@ -7,7 +7,7 @@ import pandas as pd
 
 from bench_core.report.blocks import Table
 from bench_core.report.formats import format_size
-from bench_core.study import Study
+from bench_core.store.study import Study
 
 
 class Field(NamedTuple):

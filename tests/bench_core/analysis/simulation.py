@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bench_core.records import CellRecord, PointRecord
-from bench_core.store import Store
-from bench_core.study import COLUMNS, Study, load_study
+from bench_core.store.folder import Store
+from bench_core.store.records import CellRecord, PointRecord
+from bench_core.store.study import COLUMNS, Study, load_study
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import pytest
 from grakel import VertexHistogram
 
 from bench_core import InputError
-from bench_core.specs import resolve
+from bench_core.plugin.specs import resolve
 from bench_graphs import GraphPairs, Graphs
 from bench_graphs.classifiers import edge_count
 from bench_graphs.plugin import register_classifiers

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from bench_core.records import PointRecord
 from bench_core.report import Figure, Palette, Table, render_figure
+from bench_core.store.records import PointRecord
 from bench_series.sections import claim, fractions, paper
 from tests.bench_core.analysis.simulation import Method, simulate
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
-from bench_core.building import Built
+from bench_core.evaluate.building import Built
+from bench_core.execution.fingerprints import Code, digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Outcome
-from bench_core.fingerprints import Code, digest, fingerprint, modules_behind
-from bench_core.planning import Method, Plan, Point
-from bench_core.points import limits_of
-from bench_core.records import CellRecord
-from bench_core.registry import Registry
+from bench_core.plan.planning import Method, Plan, Point
+from bench_core.plan.points import limits_of
+from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import plain
 from bench_core.seeding import derive_seed
-from bench_core.settings import plain
+from bench_core.store.records import CellRecord
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,15 @@ def cells_of(registry: Registry, plan: Plan, points: list[Built | Outcome | None
             # A cell loads the dataset's plugin only for the classes of its inputs.
             needed = (*origins, source) if source.folder and set(data.modules) & set(code.files) else origins
             job_arguments = arguments | {"data_file": data_file, "seed": seed}
-            yield Cell(point, method, data, Job("bench_core.evaluation:evaluate", job_arguments, needed, code, limits))
+            yield Cell(
+                point, method, data, Job("bench_core.evaluate.evaluation:evaluate", job_arguments, needed, code, limits)
+            )
 
 
 def _template(registry: Registry, method: Method) -> tuple[tuple[str, ...], tuple[Any, ...], dict[str, Any]]:
     """The root modules, plugins and arguments that all cells of a method share."""
     origins = [registry.classifiers.origins[method.spec.name]]
-    roots = ["bench_core.evaluation", *modules_behind(method.spec.target, method.settings, origins[0])]
+    roots = ["bench_core.evaluate.evaluation", *modules_behind(method.spec.target, method.settings, origins[0])]
     probe = None
     if method.runtime and method.runtime.probe:
         origins.append(registry.runtimes.origins[method.runtime.name])

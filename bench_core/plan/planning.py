@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bench_core.config import RunConfig
+from bench_core.config.composing import RunConfig
 from bench_core.errors import InputError
-from bench_core.registry import Registry
+from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import check_cell_count, grid, label, names, plain, validate
+from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, RuntimeSpec
 from bench_core.seeding import derive_seed
-from bench_core.settings import check_cell_count, grid, label, names, plain, validate
-from bench_core.specs import ClassifierSpec, DatasetSpec, RuntimeSpec
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from bench_core.cells import Cell
+from bench_core.execution.fingerprints import changed
 from bench_core.execution.jobs import Outcome
-from bench_core.fingerprints import changed
-from bench_core.store import DamagedFileError, Store
+from bench_core.plan.cells import Cell
+from bench_core.store.folder import DamagedFileError, Store
 
 CACHED = "cached"
 

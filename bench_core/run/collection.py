@@ -4,13 +4,13 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from bench_core.building import Built
-from bench_core.cells import Cell
+from bench_core.evaluate.building import Built
 from bench_core.execution.jobs import Outcome
-from bench_core.records import CellRecord
-from bench_core.rows import point_key, rows_of
-from bench_core.store import DamagedFileError, Store
-from bench_core.terminal import notice
+from bench_core.plan.cells import Cell
+from bench_core.run.progress import notice
+from bench_core.run.rows import point_key, rows_of
+from bench_core.store.folder import DamagedFileError, Store
+from bench_core.store.records import CellRecord
 
 _SETTING = ("commit", "cpu", "cores", "platform", "python", "threads", "concurrent_cells")
 

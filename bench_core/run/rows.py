@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from bench_core.building import Built
-from bench_core.cells import Cell
+from bench_core.evaluate.building import Built
+from bench_core.execution.fingerprints import digest
 from bench_core.execution.jobs import Outcome
-from bench_core.fingerprints import digest
-from bench_core.planning import Method
-from bench_core.records import CellRecord
-from bench_core.registry import describe
-from bench_core.specs import resolve
+from bench_core.plan.cells import Cell
+from bench_core.plan.planning import Method
+from bench_core.plugin.registry import describe
+from bench_core.plugin.specs import resolve
+from bench_core.store.records import CellRecord
 
 
 def point_key(built: Built) -> str:

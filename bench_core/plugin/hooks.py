@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pluggy
 
-from bench_core.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec
+from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec
 
 API_VERSION = 1
 """A plugin states the version that it was written for as `BENCH_API = 1`."""

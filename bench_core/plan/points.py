@@ -7,17 +7,17 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from bench_core.atomic import write_atomically
-from bench_core.building import Built
 from bench_core.errors import InputError
+from bench_core.evaluate.building import Built
+from bench_core.execution.fingerprints import digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Limits, Outcome
-from bench_core.fingerprints import digest, fingerprint, modules_behind
-from bench_core.folders import cache_folder, safe_name
-from bench_core.planning import Plan, Point
-from bench_core.records import PointRecord
-from bench_core.registry import Registry
-from bench_core.settings import plain
-from bench_core.store import read_record, write_record
+from bench_core.files.atomic import write_atomically
+from bench_core.files.folders import cache_folder, safe_name
+from bench_core.plan.planning import Plan, Point
+from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import plain
+from bench_core.store.folder import read_record, write_record
+from bench_core.store.records import PointRecord
 
 Runner = Callable[[dict[str, Job]], Iterator[tuple[str, Outcome]]]
 
@@ -37,7 +37,7 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> list[Buil
     jobs: dict[str, Job] = {}
     keys = []
     for point in plan.points:
-        code = code_of(("bench_core.building", *modules_behind(spec.target, point.settings, origin)))
+        code = code_of(("bench_core.evaluate.building", *modules_behind(spec.target, point.settings, origin)))
         arguments = {"dataset": spec.name, "settings": plain(point.settings), "seed": point.data_seed}
         target = spec.target if isinstance(spec.target, str) else ""
         keys.append(key := digest([arguments, target, code.files, code.versions]))
@@ -46,7 +46,7 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> list[Buil
             ready[key] = built
         elif not (spec.cache and config.dry_run):
             jobs[key] = Job(
-                "bench_core.building:build", arguments | {"export": export}, (origin,), code, limits_of(plan)
+                "bench_core.evaluate.building:build", arguments | {"export": export}, (origin,), code, limits_of(plan)
             )
     for key, outcome in run_all(
         dict(reversed(jobs.items()))

@@ -6,8 +6,8 @@ import sys
 from types import FrameType
 
 from bench_core.errors import InputError, unknown
-from bench_core.registry import Registry, discover
-from bench_core.specs import resolve
+from bench_core.plugin.registry import Registry, discover
+from bench_core.plugin.specs import resolve
 
 _USAGE = """\
 python -m bench_core suite=NAME [SETTING=VALUE ...]

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from bench_core.atomic import write_atomically
-from bench_core.content import data_hash
-from bench_core.data import Data, Split
 from bench_core.errors import InputError
-from bench_core.evaluation import as_json
-from bench_core.folders import cache_folder
-from bench_core.records import PointRecord
-from bench_core.registry import Registry
-from bench_core.settings import validate
-from bench_core.specs import DatasetSpec, resolve
+from bench_core.evaluate.content import data_hash
+from bench_core.evaluate.evaluation import as_json
+from bench_core.files.atomic import write_atomically
+from bench_core.files.folders import cache_folder
+from bench_core.plugin.data import Data, Split
+from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import validate
+from bench_core.plugin.specs import DatasetSpec, resolve
+from bench_core.store.records import PointRecord
 
 
 @dataclass(frozen=True)

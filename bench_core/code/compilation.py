@@ -9,8 +9,8 @@ from typing import Any
 import numba
 from numba.core.caching import InTreeCacheLocator
 
-from bench_core.folders import cache_folder
-from bench_core.sources import trace
+from bench_core.code.sources import trace
+from bench_core.files.folders import cache_folder
 
 
 def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:

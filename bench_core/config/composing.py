@@ -12,10 +12,10 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from bench_core import overrides as grammar
+from bench_core.config import overrides as grammar
 from bench_core.errors import InputError
-from bench_core.registry import Registry
-from bench_core.settings import names, validate
+from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import names, validate
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def machine() -> dict[str, Any]:
 
 def commit() -> str:
     """The commit of bench-core in a checkout, and otherwise its version."""
-    checkout = Path(__file__).resolve().parents[1]
+    checkout = Path(__file__).resolve().parents[2]
     if (checkout / ".git").exists():
         command = ["git", "--no-optional-locks", "describe", "--always", "--dirty", "--abbrev=12"]
         try:

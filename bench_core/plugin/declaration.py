@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, make_dataclass
 from typing import Any, TypeVar, get_type_hints
 
 from bench_core.errors import InputError
-from bench_core.specs import ClassifierSpec, DatasetSpec, Spec
+from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, Spec
 
 T = TypeVar("T")
 

@@ -8,21 +8,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from bench_core import dry_run, provenance
-from bench_core.cells import Cell, cells_of
-from bench_core.collection import Collector
-from bench_core.config import load_config
+from bench_core.config.composing import load_config
+from bench_core.config.overrides import quoted
+from bench_core.execution import provenance
 from bench_core.execution.cluster import Cluster
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.local import LocalPool
-from bench_core.outputs import write_outputs
-from bench_core.overrides import quoted
-from bench_core.planning import Plan, plan
-from bench_core.points import prepare_points
-from bench_core.registry import Registry, discover
-from bench_core.store import Store
-from bench_core.study import Study, load_study
-from bench_core.terminal import notice, with_progress
+from bench_core.plan.cells import Cell, cells_of
+from bench_core.plan.planning import Plan, plan
+from bench_core.plan.points import prepare_points
+from bench_core.plugin.registry import Registry, discover
+from bench_core.run import dry_run
+from bench_core.run.collection import Collector
+from bench_core.run.outputs import write_outputs
+from bench_core.run.progress import notice, with_progress
+from bench_core.store.folder import Store
+from bench_core.store.study import Study, load_study
 
 
 def run_suite(name: str, overrides: Iterable[str] = (), *, plugins: Iterable[str | PathLike[str]] = ()) -> pd.DataFrame:

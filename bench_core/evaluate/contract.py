@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core.building import normalised
-from bench_core.content import content_hash, data_hash
-from bench_core.data import Data, take
 from bench_core.errors import InputError, unknown
-from bench_core.evaluation import budgets_of, checked_labels, fit, fresh, predict
-from bench_core.registry import Registry, describe
-from bench_core.settings import validate
-from bench_core.specs import ClassifierSpec, DatasetSpec, resolve
+from bench_core.evaluate.building import normalised
+from bench_core.evaluate.content import content_hash, data_hash
+from bench_core.evaluate.evaluation import budgets_of, checked_labels, fit, fresh, predict
+from bench_core.plugin.data import Data, take
+from bench_core.plugin.registry import Registry, describe
+from bench_core.plugin.settings import validate
+from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, resolve
 
 _SEED = 7
 

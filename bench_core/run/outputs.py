@@ -6,10 +6,10 @@ from pathlib import Path
 import yaml
 
 from bench_core import report
-from bench_core.atomic import write_atomically
-from bench_core.fingerprints import digest, fingerprint
-from bench_core.registry import Registry
-from bench_core.study import Study
+from bench_core.execution.fingerprints import digest, fingerprint
+from bench_core.files.atomic import write_atomically
+from bench_core.plugin.registry import Registry
+from bench_core.store.study import Study
 
 _HOW_IT_RAN = ("workers", "timeout", "memory_gib", "cluster", "output", "export", "rerun", "dry_run")
 

@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core.data import Data, Split, take
-from bench_core.records import CellRecord
-from bench_core.registry import Registry
+from bench_core.evaluate.timing import measure
+from bench_core.plugin.data import Data, Split, take
+from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import validate
+from bench_core.plugin.specs import ClassifierSpec, resolve
+from bench_core.plugin.voting import MajorityVote
 from bench_core.seeding import derive_seed
-from bench_core.settings import validate
-from bench_core.specs import ClassifierSpec, resolve
-from bench_core.timing import measure
-from bench_core.voting import MajorityVote
+from bench_core.store.records import CellRecord
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench_core.errors import InputError
-from bench_core.folders import cache_folder
+from bench_core.files.folders import cache_folder
 
 MOST_UNPACKED_BYTES = 16 * 2**30
 

@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bench_core.analysis import scaling_table, time_to_target
-from bench_core.config import load_config
+from bench_core.config.composing import load_config
+from bench_core.config.overrides import quoted
 from bench_core.execution.local import LocalPool
-from bench_core.overrides import quoted
-from bench_core.planning import plan
-from bench_core.registry import discover
-from bench_core.runner import run
-from bench_core.study import Study
+from bench_core.plan.planning import plan
+from bench_core.plugin.registry import discover
+from bench_core.run.runner import run
+from bench_core.store.study import Study
 
 _Sample = tuple[str, float | None, str, Any]
 

@@ -14,11 +14,11 @@ from typing import Generic, TypeVar
 
 import pluggy
 
-from bench_core import hooks
-from bench_core.declaration import DECLARED
+from bench_core.code.sources import trace
 from bench_core.errors import InputError, unknown
-from bench_core.sources import trace
-from bench_core.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec, Spec
+from bench_core.plugin import hooks
+from bench_core.plugin.declaration import DECLARED
+from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec, Spec
 
 T = TypeVar("T")
 

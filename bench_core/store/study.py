@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from bench_core.records import CellRecord, PointRecord
-from bench_core.store import Store
+from bench_core.store.folder import Store
+from bench_core.store.records import CellRecord, PointRecord
 
 COLUMNS = {
     "suite": "str",

@@ -5,7 +5,7 @@ from typing import Any
 
 from joblib.hashing import NumpyHasher
 
-from bench_core.data import Data
+from bench_core.plugin.data import Data
 
 
 class _Hasher(NumpyHasher):

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 import numpy as np
 from filelock import FileLock, Timeout
 
-from bench_core.atomic import PARTIAL_FILES, write_atomically
 from bench_core.errors import InputError
-from bench_core.records import CellRecord, PointRecord
+from bench_core.files.atomic import PARTIAL_FILES, write_atomically
+from bench_core.store.records import CellRecord, PointRecord
 
 FORMAT_VERSION = 1
 _MARKER = "bench-core.json"

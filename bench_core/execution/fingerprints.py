@@ -9,9 +9,9 @@ from functools import cache
 from importlib.metadata import packages_distributions, version
 from typing import Any
 
-from bench_core.registry import Origin
-from bench_core.sources import trace
-from bench_core.specs import Target
+from bench_core.code.sources import trace
+from bench_core.plugin.registry import Origin
+from bench_core.plugin.specs import Target
 
 _NUMERIC = ("numba", "numpy", "scikit-learn", "scipy")
 """These change results from behind other libraries too, so they always count."""

@@ -1,0 +1,1 @@
+"""The source behind a module, and compiling it."""

@@ -1,0 +1,1 @@
+"""From a suite and its overrides to one checked config."""

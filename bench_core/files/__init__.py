@@ -1,0 +1,1 @@
+"""Writing, naming and downloading files."""

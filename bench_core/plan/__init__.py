@@ -1,0 +1,1 @@
+"""From a config to dataset points and cells, each with its key."""

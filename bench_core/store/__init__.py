@@ -1,0 +1,1 @@
+"""The results folder, and the study that is read back from it."""
