@@ -11,9 +11,9 @@ from .features.graphlets import graphlet_counts as graphlet_counts
 from .features.paths import path_counts as path_counts
 from .features.spectra import laplacian_spectra as laplacian_spectra
 from .features.subtrees import subtree_counts as subtree_counts
+from .hashing import GOLDEN as GOLDEN
+from .hashing import mix as mix
 from .invariance import shuffle_vertices as shuffle_vertices
-from .learners.folds import deal_folds as deal_folds
-from .learners.svm import Svm as Svm
 from .minors.certificate import Certificate as Certificate
 from .minors.certificate import verify as verify
 from .minors.interruption import Undecided as Undecided

@@ -11,11 +11,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from bench_core import InputError, compiled
 from bench_graphs.hashing import combine
+from bench_graphs.settings import WORD_BITS
 
 if TYPE_CHECKING:
     import networkx as nx
-
-WORD_BITS = 64
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,8 @@
 """Registration of the graph classifiers and the TU dataset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import Any
 
 from bench_core import ClassifierSpec, DatasetSpec, hookimpl
 from bench_graphs import settings
@@ -55,7 +56,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "bench_graphs.classifiers.library_kernel:GrakelClassifier",
         settings=settings.GrakelSettings,
         summary="Any GraKeL kernel, with an SVM; by default Weisfeiler-Lehman, as a library-speed baseline.",
-        accepts=settings.accept_grakel,
+        accepts=_accept_grakel,
     )
     yield invariant(
         "spectral",
@@ -95,3 +96,10 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "A small convolutional network on ordered adjacency matrices.",
         sample={"epochs": 3},
     )
+
+
+def _accept_grakel(chosen: settings.GrakelSettings, facts: Mapping[str, Any]) -> None:
+    if chosen != settings.GrakelSettings():  # The default is known to be valid, and GraKeL is slow to import.
+        from bench_graphs.classifiers.library_kernel import build_kernel
+
+        build_kernel(chosen, seed=0)

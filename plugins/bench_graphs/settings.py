@@ -8,9 +8,10 @@ from annotated_types import Ge, Gt, Interval, MinLen
 
 from bench_core import InputError
 
+WORD_BITS = 64
+"""A machine word holds one row of a graph of up to this many vertices."""
 MOST_PATH_VERTICES = 50_000
 MOST_SPECTRAL_VERTICES = 10_000
-MOST_LC_VERTICES = 64
 WL_ITERATIONS = 3
 WL_ITERATION_GRID = (1, 2, 3, 4, 5)
 
@@ -104,20 +105,13 @@ def accept_features(settings: FeatureSettings, facts: Mapping[str, Any], most_ve
     if most_vertices is not None:
         _limit_vertices(facts, most_vertices)
     if settings.estimator:
-        from bench_graphs.learners.estimators import build_estimator
+        from bench_core.learning import build_estimator
 
         build_estimator(settings.estimator, seed=0)
 
 
 def accept_lc(settings: SpectralLcSettings, facts: Mapping[str, Any]) -> None:
-    _limit_vertices(facts, MOST_LC_VERTICES)
-
-
-def accept_grakel(settings: GrakelSettings, facts: Mapping[str, Any]) -> None:
-    if settings != GrakelSettings():  # The default is known to be valid, and GraKeL is slow to import.
-        from bench_graphs.classifiers.library_kernel import build_kernel
-
-        build_kernel(settings, seed=0)
+    _limit_vertices(facts, WORD_BITS)
 
 
 def _limit_vertices(facts: Mapping[str, Any], most: int) -> None:

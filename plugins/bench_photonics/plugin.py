@@ -1,8 +1,8 @@
-"""Registration of the GBS classifiers, their device and their report sections."""
+"""Registration of the GBS classifiers and their device."""
 
 from collections.abc import Iterator
 
-from bench_core import ClassifierSpec, RuntimeSpec, SectionSpec, hookimpl
+from bench_core import ClassifierSpec, RuntimeSpec, hookimpl
 from bench_photonics.settings import DeviceSettings, OrbitSettings, VoteSettings, accepts_graphs
 
 BENCH_API = 1
@@ -44,9 +44,3 @@ def register_runtimes() -> Iterator[RuntimeSpec]:
         summary="A pulsed Gaussian boson sampler for each graph, with measured classical stages",
         probe="bench_photonics.classifiers.workload:probe_takagi",
     )
-
-
-@hookimpl
-def register_sections() -> Iterator[SectionSpec]:
-    yield SectionSpec("gbs_claims", "bench_photonics.sections.claims:claims_section", kinds=("graph_pair",))
-    yield SectionSpec("gbs_device", "bench_photonics.sections.device:device_section", kinds=("graph_pair",))

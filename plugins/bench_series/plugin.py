@@ -83,4 +83,3 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
 @hookimpl
 def register_sections() -> Iterator[SectionSpec]:
     yield SectionSpec("series_fractions", "bench_series.sections.fractions:section", KINDS)
-    yield SectionSpec("series_paper", "bench_series.sections.paper:section", KINDS)

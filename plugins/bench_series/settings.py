@@ -62,7 +62,7 @@ class NetworkSettings:
                 f"with {self.channels} channels.\nResample them with dataset.max_length={longest} or less."
             )
         if self.device != "cpu":
-            from bench_series.networks.devices import find_device
+            from bench_series.devices import find_device
 
             find_device(self.device)
 

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from bench_core.learning import Descent, deal_folds, new_layers, train_with_early_stopping
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.features.images import ordered_images
-from bench_graphs.learners.folds import deal_folds
-from bench_graphs.learners.training import Descent, new_layers, train_with_early_stopping
 from bench_graphs.settings import MlpSettings, NetworkSettings
 
 HIDDEN = (64, 240, 20)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from sklearn.ensemble import GradientBoostingClassifier
 
 from bench_core import NoSettings
+from bench_core.learning import validation_splits
 from bench_graphs.containers import GraphPairs, Graphs, sides
-from bench_graphs.learners.folds import validation_splits
 
 MOST_ROUNDS = 100
 MOST_TABLE_CELLS = 100_000

@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from bench_core import InputError
+from bench_core.learning import ConfiguredEstimator, Features, Svm
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.features.counts import Counts
-from bench_graphs.learners.estimators import ConfiguredEstimator
-from bench_graphs.learners.products import Features
-from bench_graphs.learners.svm import Svm
 from bench_graphs.settings import FeatureSettings
 
 Description = NDArray[np.float64] | Counts

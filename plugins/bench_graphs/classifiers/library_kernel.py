@@ -11,8 +11,8 @@ from grakel.kernels import Kernel
 from numpy.typing import NDArray
 
 from bench_core import InputError, unknown
+from bench_core.learning import Svm
 from bench_graphs.containers import GraphPairs, Graphs, sides
-from bench_graphs.learners.svm import Svm
 from bench_graphs.settings import WL_ITERATIONS, GrakelSettings
 
 KERNELS: dict[str, Any] = {

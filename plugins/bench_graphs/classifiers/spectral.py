@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from sklearn.svm import LinearSVC
 
 from bench_core import InputError, MajorityVote, compiled, derive_seed
+from bench_core.learning import Svm
+from bench_graphs.bit_rows import bit, complement_locally
 from bench_graphs.classifiers.features import FeatureClassifier
 from bench_graphs.containers import GraphPairs
 from bench_graphs.features.spectra import laplacian_spectra, spectra_of_bit_rows
 from bench_graphs.hashing import combine
-from bench_graphs.learners.svm import Svm
-from bench_graphs.minors.bit_rows import bit, complement_locally
 from bench_graphs.settings import FeatureSettings, SpectralLcSettings
 
 IMAGES_AT_ONCE = 2048

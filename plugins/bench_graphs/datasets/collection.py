@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import Data, InputError, Split, derive_seed, fetch_archive
+from bench_core.learning import deal_folds
 from bench_graphs.containers import Graphs
 from bench_graphs.datasets import growth_models
 from bench_graphs.datasets.tu import find_set, read_set
-from bench_graphs.learners.folds import deal_folds
 from bench_graphs.settings import TuSettings
 
 MOST_CLASSES = 200

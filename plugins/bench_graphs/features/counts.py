@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from bench_core import compiled
-from bench_graphs.learners.products import InnerProducts, squared_norms
+from bench_core.learning import InnerProducts, squared_norms
 
 
 @dataclass(frozen=True)

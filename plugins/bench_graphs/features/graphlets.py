@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
+from bench_graphs.bit_rows import EMPTY, ONE, bit, count, lowest
 from bench_graphs.containers import Graphs
 from bench_graphs.features.graphlet_sampling import estimate_graphlets
 from bench_graphs.features.graphlet_shapes import SHAPES, count_by_definition, shape_matrices
-from bench_graphs.minors.bit_rows import EMPTY, ONE, bit, count, lowest
 
 PATTERNS = len(SHAPES) + 1
 DENOMINATOR = 120

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
+from bench_graphs.bit_rows import EMPTY, bit, count
 from bench_graphs.containers import WORD_BITS, Graphs
 from bench_graphs.features.counts import Counts, Tally, add_row, tally
 from bench_graphs.hashing import combine
-from bench_graphs.minors.bit_rows import EMPTY, bit, count
 
 
 def path_counts(graphs: Graphs) -> Counts:

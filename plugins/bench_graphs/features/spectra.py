@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
+from bench_graphs.bit_rows import bit, count
 from bench_graphs.containers import WORD_BITS, Graphs
-from bench_graphs.minors.bit_rows import bit, count
 
 LANES = 32
 DECIMALS = 9

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bench_core import InputError
-from bench_graphs.minors.bit_rows import BitRows
+from bench_graphs.bit_rows import BitRows
 from bench_graphs.minors.interruption import Allowance, new_allowance, run_interruptibly
 from bench_graphs.minors.search import UNDECIDED, YES, new_workspace, search_pairs
 from bench_graphs.minors.settings import MOST_VERTICES

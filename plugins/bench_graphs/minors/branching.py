@@ -7,7 +7,7 @@ A vertex is kept for the child or removed. Up to local complementation there are
 from typing import NamedTuple
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import (
+from bench_graphs.bit_rows import (
     EMPTY,
     ONE,
     BitRows,

@@ -5,7 +5,7 @@ maps one graph's stabiliser onto another's is linear in a, b, c and d, which are
 """
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import (
+from bench_graphs.bit_rows import (
     EMPTY,
     ONE,
     BitRows,

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
+from bench_graphs.bit_rows import EMPTY, ONE, BitRows, VertexSet, first
 from bench_graphs.hashing import combine
-from bench_graphs.minors.bit_rows import EMPTY, ONE, BitRows, VertexSet, first
 from bench_graphs.minors.settings import MOST_VERTICES
 
 _WIDTH, _STORED, _SLOTS, _CAPACITY = range(4)

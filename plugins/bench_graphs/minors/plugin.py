@@ -25,6 +25,6 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
 def register_commands() -> Iterator[CommandSpec]:
     yield CommandSpec(
         "vertex-minor",
-        "bench_graphs.minors.command:main",
+        "bench_graphs.minors.command.main:main",
         summary="Decide whether one graph is a vertex-minor of another, and show how.",
     )

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import InputError
+from bench_graphs.bit_rows import BitRows
 from bench_graphs.minors.batch import solve
-from bench_graphs.minors.bit_rows import BitRows
 from bench_graphs.minors.certificate import Certificate, Step
 from bench_graphs.minors.interruption import Undecided
 from bench_graphs.minors.search import UNDECIDED, YES

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.hashing import mix
-from bench_graphs.minors.bit_rows import (
+from bench_graphs.bit_rows import (
     EMPTY,
     ONE,
     BitRows,
@@ -26,6 +25,7 @@ from bench_graphs.minors.bit_rows import (
     scratch_integers,
     twins,
 )
+from bench_graphs.hashing import mix
 from bench_graphs.minors.equivalence import find_local_clifford
 from bench_graphs.minors.interruption import Allowance, spend
 from bench_graphs.minors.settings import MOST_VERTICES

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.hashing import combine
-from bench_graphs.minors.bit_rows import (
+from bench_graphs.bit_rows import (
     EMPTY,
     BitRows,
     VertexSet,
@@ -25,6 +24,7 @@ from bench_graphs.minors.bit_rows import (
     scratch_integers,
     without,
 )
+from bench_graphs.hashing import combine
 from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, REJECT, choose, outline_of, pivot_partner, plan_order
 from bench_graphs.minors.equivalence import find_local_clifford
 from bench_graphs.minors.interruption import Allowance, spend

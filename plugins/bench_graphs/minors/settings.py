@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bench_core import InputError
+from bench_graphs.settings import WORD_BITS
 
-MOST_VERTICES = 64
+MOST_VERTICES = WORD_BITS
 
 
 @dataclass(frozen=True)

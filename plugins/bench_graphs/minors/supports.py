@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import (
+from bench_graphs.bit_rows import (
     EMPTY,
     ONE,
     BitRows,

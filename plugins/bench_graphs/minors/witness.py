@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import BitRows, Numbers, VertexSet, bit, complement_locally, lowest, scratch
+from bench_graphs.bit_rows import BitRows, Numbers, VertexSet, bit, complement_locally, lowest, scratch
 from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, REJECT
 
 DELETION = 64

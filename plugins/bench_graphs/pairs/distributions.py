@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import component, count
+from bench_graphs.bit_rows import component, count
 from bench_graphs.pairs.settings import Distribution
 
 Role = Literal["parent", "child"]

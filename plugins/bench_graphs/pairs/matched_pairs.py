@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import Data, compiled
+from bench_graphs.bit_rows import BitRows, bit, complement_locally, component, count, delete_vertex
 from bench_graphs.containers import Graphs
 from bench_graphs.hashing import combine
 from bench_graphs.invariance import shuffle_vertices
 from bench_graphs.minors.batch import decide_pairs
-from bench_graphs.minors.bit_rows import BitRows, bit, complement_locally, component, count, delete_vertex
 from bench_graphs.pairs.balancing import Candidates, fill_splits
 from bench_graphs.pairs.settings import MatchedSettings
 

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled, derive_seed
-from bench_graphs import GraphPairs, Graphs, Svm, sides
+from bench_core.learning import Svm
+from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
 from bench_photonics.classifiers.workload import gbs_workload
 from bench_photonics.settings import OrbitSettings

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import MajorityVote, compiled, derive_seed
-from bench_graphs import GraphPairs, Svm, sides
+from bench_core.learning import Svm
+from bench_graphs import GraphPairs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
 from bench_photonics.classifiers.workload import gbs_workload
 from bench_photonics.settings import VoteSettings

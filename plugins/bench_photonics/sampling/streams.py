@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bench_core import compiled
-from bench_graphs.hashing import GOLDEN, mix
+from bench_graphs import GOLDEN, mix
 
 LARGEST_MEAN = 500.0
 """Of one inversion, so that exp(-mean) does not underflow."""

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from bench_series.networks.devices import find_device
+from bench_series.devices import find_device
 from bench_series.networks.layers import FreeLayers, softplus
 from bench_series.networks.training import train
 from bench_series.scaling import Scaling

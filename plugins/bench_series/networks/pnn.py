@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from bench_core import derive_seed
-from bench_series.networks.devices import find_device
+from bench_series.devices import find_device
 from bench_series.networks.layers import Activation, Affine, ExponentialLayers, Layers
 from bench_series.networks.objective import Batch, Objective
 from bench_series.networks.training import train

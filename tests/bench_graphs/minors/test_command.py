@@ -8,8 +8,8 @@ import pytest
 from bench_core import InputError
 from bench_graphs import Certificate, find_vertex_minor, verify
 from bench_graphs.minors import queries
-from bench_graphs.minors.command import main
-from bench_graphs.minors.drawing import MOST_PANELS, draw_steps
+from bench_graphs.minors.command.drawing import MOST_PANELS, draw_steps
+from bench_graphs.minors.command.main import main
 
 
 def graph6(graph):

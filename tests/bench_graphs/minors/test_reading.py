@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from bench_core import InputError
-from bench_graphs.minors.reading import MOST_BYTES, read_graph
+from bench_graphs.minors.command.reading import MOST_BYTES, read_graph
 
 KITE = nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4)])
 

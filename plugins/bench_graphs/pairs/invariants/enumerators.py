@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import EMPTY, bit, count, lowest
+from bench_graphs.bit_rows import EMPTY, bit, count, lowest
 
 
 def weight_enumerators(rows: NDArray[np.uint64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import ONE, bit, complement_locally, lowest, pivot
+from bench_graphs.bit_rows import ONE, bit, complement_locally, lowest, pivot
 
 TABULATED_VERTICES = 6
 

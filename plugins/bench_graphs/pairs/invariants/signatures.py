@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import EMPTY, ONE, BitRows, VertexSet, bit, count, lowest
+from bench_graphs.bit_rows import EMPTY, ONE, BitRows, VertexSet, bit, count, lowest
 from bench_graphs.pairs.invariants.assignment import SPARE_ROWS, cheapest_assignment
 
 HEAVIEST = 5

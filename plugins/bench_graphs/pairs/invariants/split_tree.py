@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.bit_rows import EMPTY, ONE, BitRows, VertexSet, bit, count, first, lowest, neighbourhood
+from bench_graphs.bit_rows import EMPTY, ONE, BitRows, VertexSet, bit, count, first, lowest, neighbourhood
 
 MEASURES = (
     "components",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bench_graphs.bit_rows import complement_locally
 from bench_graphs.containers import GraphPairs, Graphs, sides
-from bench_graphs.minors.bit_rows import complement_locally
 
 
 def complement_at_random(pairs: GraphPairs, rng: np.random.Generator) -> GraphPairs:

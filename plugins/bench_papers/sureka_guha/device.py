@@ -26,7 +26,7 @@ from bench_core.report import (
     size_axis,
     time_axis,
 )
-from bench_photonics.sections.methods import list_methods, published
+from bench_papers.sureka_guha.methods import list_methods, published
 from bench_photonics.settings import Optics
 
 PER_PAIR_CONFIDENCE = 0.98

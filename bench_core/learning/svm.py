@@ -12,8 +12,8 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, LinearSVC
 
-from bench_graphs.learners.folds import validation_splits
-from bench_graphs.learners.products import Features, InnerProducts, squared_norms
+from bench_core.learning.folds import validation_splits
+from bench_core.learning.products import Features, InnerProducts, squared_norms
 
 C_GRID = (0.01, 0.1, 1.0, 5.0, 10.0, 100.0, 1000.0)
 GAMMA_GRID = (0.1, 0.5, 2.5, 12.5)

@@ -23,9 +23,9 @@ from bench_core.report import (
     panels,
     size_axis,
 )
-from bench_photonics.sections.methods import list_methods, published
-from bench_photonics.sections.speedups import RIVALS, speedup_table
-from bench_photonics.sections.verdicts import judge_claims, ratio_range, spectral_leads
+from bench_papers.sureka_guha.methods import list_methods, published
+from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
+from bench_papers.sureka_guha.verdicts import judge_claims, ratio_range, spectral_leads
 
 MOST_PANELS = 6
 RIVAL_LOOKS = (("spectral_lc", "s"), ("spectral_lc", "o"), ("", "D"), ("gbs_orbit", "^"), ("exact", "v"))

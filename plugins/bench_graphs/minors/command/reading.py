@@ -10,8 +10,8 @@ from xml.etree.ElementTree import ParseError
 import networkx as nx
 
 from bench_core import InputError
+from bench_graphs.minors.command.tables import read_table, vertex_name
 from bench_graphs.minors.settings import MOST_VERTICES
-from bench_graphs.minors.tables import read_table, vertex_name
 
 MOST_BYTES = 2**23
 

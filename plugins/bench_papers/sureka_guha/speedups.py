@@ -8,7 +8,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.analysis import time_table, time_to_target
-from bench_photonics.sections.methods import list_methods, published
+from bench_papers.sureka_guha.methods import list_methods, published
 
 LADDER = tuple(percent / 100 for percent in range(52, 101))
 PLACE = ["dataset", "size", "host"]

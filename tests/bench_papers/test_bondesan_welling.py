@@ -7,7 +7,9 @@ from scipy.stats import ttest_rel
 
 from bench_core.report import Figure, Palette, Table, render_figure
 from bench_core.store.records import PointRecord
-from bench_series.sections import claim, fractions, paper
+from bench_papers.bondesan_welling import claims
+from bench_papers.bondesan_welling import section as paper
+from bench_series.sections import fractions
 from tests.bench_core.analysis.simulation import Method, simulate
 
 
@@ -52,7 +54,7 @@ def test_one_pair_of_masks_decides_nothing():
 def test_the_interval_is_the_paired_t_interval_over_thinned_fractions():
     index = pd.MultiIndex.from_product([(1.0, 0.5, 0.2), range(3)], names=["size", "seed"])
     scores = pd.DataFrame(np.random.default_rng(0).random((9, 2)), index, ["a", "b"])
-    finding = claim.above(scores, "a", "b")
+    finding = claims.above(scores, "a", "b")
     assert (finding.low, finding.high) == pytest.approx(ttest_rel(*scores[3:].to_numpy().T).confidence_interval())
 
 

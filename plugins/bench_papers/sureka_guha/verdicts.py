@@ -9,8 +9,8 @@ import pandas as pd
 from bench_core import Study
 from bench_core.analysis import accuracy_table, holm, paired_test, time_to_target
 from bench_core.report import format_percent, format_ratio, join_words
-from bench_photonics.sections.methods import list_methods, matching, published
-from bench_photonics.sections.speedups import LIBRARY, speedup_table
+from bench_papers.sureka_guha.methods import list_methods, matching, published
+from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
 
 FOUR_METHODS = ("graphlet", "shortest_path", "wl", "adjacency_mlp")
 PAPERS_ACCURACY = 0.97

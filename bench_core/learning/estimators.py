@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import get_tags
 
-from bench_core import InputError
-from bench_graphs.learners.products import Features
+from bench_core.errors import InputError
+from bench_core.learning.products import Features
 
 EXAMPLE = "{_target_:sklearn.ensemble.RandomForestClassifier,n_estimators:200}"
 

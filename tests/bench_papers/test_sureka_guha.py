@@ -3,11 +3,11 @@ from dataclasses import asdict, replace
 import pytest
 
 from bench_core.report import Figure, Palette, Table, render_figure
-from bench_photonics.sections.claims import claims_section
-from bench_photonics.sections.device import device_section, device_table
-from bench_photonics.sections.methods import AS_PUBLISHED
-from bench_photonics.sections.speedups import LIBRARY, speedup_table
-from bench_photonics.sections.verdicts import FOUR_METHODS, judge_claims
+from bench_papers.sureka_guha.claims import claims_section
+from bench_papers.sureka_guha.device import device_section, device_table
+from bench_papers.sureka_guha.methods import AS_PUBLISHED
+from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
+from bench_papers.sureka_guha.verdicts import FOUR_METHODS, judge_claims
 from bench_photonics.settings import VoteSettings
 from tests.bench_core.analysis.simulation import Method, simulate
 

@@ -5,8 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from bench_graphs import Svm, deal_folds
-from bench_graphs.learners import svm
+from bench_core.learning import Svm, deal_folds, svm
 
 
 def blobs(classes, rows=400):

@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.minors.settings import MOST_VERTICES
+from bench_graphs.settings import WORD_BITS
 
 BitRows = NDArray[np.uint64]
 VertexSet = np.uint64
@@ -51,7 +51,7 @@ def highest(_: Any, vertices: Any) -> Any:
 
 def _on_stack(word: Any) -> Any:
     return types.CPointer(word)(), lambda context, builder, *_: alloca_once(
-        builder, context.get_value_type(word), size=3 * MOST_VERTICES
+        builder, context.get_value_type(word), size=3 * WORD_BITS
     )
 
 
@@ -70,7 +70,7 @@ def scratch_integers(_: Any) -> Any:
 @compiled
 def first(size: int) -> VertexSet:
     """The set of the vertices below `size`."""
-    return bit(size) - ONE if size < MOST_VERTICES else ~EMPTY
+    return bit(size) - ONE if size < WORD_BITS else ~EMPTY
 
 
 @compiled

@@ -20,7 +20,7 @@ from bench_core.report import (
     panels,
     percent_axis,
 )
-from bench_series.sections import claim
+from bench_papers.bondesan_welling import claims
 from bench_series.sections.fractions import draw_method
 from bench_series.sections.scores import by_masks, datasets, mean_and_spread, with_mean
 from bench_series.settings import PnnSettings
@@ -82,21 +82,21 @@ def _claim(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> list[
     if len(networks) < len(TABLE_1.columns):
         return [f"{statement} Testing that takes results for pnn, spnn and bnn on packed input."]
     bnn, pnn, spnn = (networks[name] for name in TABLE_1.columns)
-    claimed = [claim.alike(scores, pnn, spnn), claim.above(scores, pnn, bnn), claim.above(scores, spnn, bnn)]
+    claimed = [claims.alike(scores, pnn, spnn), claims.above(scores, pnn, bnn), claims.above(scores, spnn, bnn)]
     rivals = [method for method in scores if method not in (bnn, pnn, spnn)]
-    others = [claim.above(scores, pnn, rival) for rival in rivals]
-    unbeaten = [rival for rival, finding in zip(rivals, others, strict=True) if finding.verdict != claim.HELD]
+    others = [claims.above(scores, pnn, rival) for rival in rivals]
+    unbeaten = [rival for rival, finding in zip(rivals, others, strict=True) if finding.verdict != claims.HELD]
     frame = pd.DataFrame(claimed + others).set_axis(
         ["Statement", "Lead in points", "Low", "High", "Pairs of masks", "Verdict"], axis=1
     )
     frame.insert(1, "Claimed", ["yes"] * len(claimed) + ["no"] * len(others))
     caption = (
         "Mean paired differences with 95% intervals over the pairs of masks, for this one test set. Alike means "
-        f"that the interval lies within ±{100 * claim.ALIKE_WITHIN:g} points, a margin of our choosing."
+        f"that the interval lies within ±{100 * claims.ALIKE_WITHIN:g} points, a margin of our choosing."
     )
     formats = dict.fromkeys(("Lead in points", "Low", "High"), format_points)
     return [
-        f"{statement} In this run, the claim is: {claim.overall(claimed)}.",
+        f"{statement} In this run, the claim is: {claims.overall(claimed)}.",
         *([f"Beyond that claim, {pnn} is not shown to be above {join_words(unbeaten)}."] if unbeaten else []),
         Table(f"paper_claim{suffix}", caption, frame, formats, {"Lead in points": ("Low", "High")}),
     ]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bench_core import compiled
+from bench_core.code.compilation import compiled
 
 Features = Any
 """An (examples, features) array, or a SciPy CSR array."""

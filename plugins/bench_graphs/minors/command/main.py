@@ -41,11 +41,11 @@ def _parser() -> ArgumentParser:
 
 
 def _run(options: Namespace) -> int:
-    from bench_graphs.minors.answers import describe, write_text
     from bench_graphs.minors.certificate import verify
+    from bench_graphs.minors.command.answers import describe, write_text
+    from bench_graphs.minors.command.reading import read_graph
     from bench_graphs.minors.interruption import Undecided
     from bench_graphs.minors.queries import find_vertex_minor
-    from bench_graphs.minors.reading import read_graph
 
     if options.draw and options.draw.suffix.lower() not in PICTURE_SUFFIXES:
         raise InputError(f"--draw {options.draw}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}")
@@ -63,7 +63,7 @@ def _run(options: Namespace) -> int:
     facts = describe(answer, parent, child, options.labelled, certificate)
     print(json.dumps(facts) if options.json else write_text(facts))
     if certificate and options.draw:
-        from bench_graphs.minors.drawing import draw_steps
+        from bench_graphs.minors.command.drawing import draw_steps
 
         try:
             draw_steps(parent, certificate).savefig(options.draw, dpi=150)

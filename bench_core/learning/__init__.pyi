@@ -1,0 +1,11 @@
+from .estimators import ConfiguredEstimator as ConfiguredEstimator
+from .estimators import build_estimator as build_estimator
+from .folds import deal_folds as deal_folds
+from .folds import validation_splits as validation_splits
+from .products import Features as Features
+from .products import InnerProducts as InnerProducts
+from .products import squared_norms as squared_norms
+from .svm import Svm as Svm
+from .training import Descent as Descent
+from .training import new_layers as new_layers
+from .training import train_with_early_stopping as train_with_early_stopping

@@ -1,1 +1,0 @@
-"""What turns feature vectors into decisions."""

@@ -1,0 +1,1 @@
+"""The command `vertex-minor`: reading two graphs, and showing the answer."""

@@ -1,0 +1,1 @@
+"""The papers that we recompute: each one's published forms, figures and claims."""

@@ -1,0 +1,1 @@
+"""Bondesan and Welling, The Hintons in your Neural Network."""

@@ -1,0 +1,1 @@
+"""Sureka and Guha, Gaussian Boson Sampling to Accelerate NP-Complete Vertex-Minor Graph Classification."""

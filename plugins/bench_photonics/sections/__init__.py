@@ -1,1 +1,0 @@
-"""Report sections on the sampler as a device."""
