@@ -17,6 +17,7 @@ from bench_core.analysis.evidence import grouped, per_study
 from bench_core.analysis.names import Clock, Key, frame_of
 from bench_core.analysis.sampling import LEVEL, Floats, Partition, Sample
 from bench_core.analysis.times import curves
+from bench_core.learning.folds import deal_folds
 from bench_core.store.study import Study
 
 FOLDS = 5
@@ -107,7 +108,7 @@ def choose_budgets(sample: Sample, hits: Floats, targets: tuple[float, ...]) -> 
         position = earliest = latest = np.full(len(goals), len(hits) - 1)
         accuracy, low, high = np.repeat(wilson(sample, hits[-1:]), len(goals), axis=1)
     else:
-        folds = deal_folds(len(sample.groups), FOLDS)[sample.groups.index]
+        folds = _folds_of(sample, FOLDS)
         chosen = _choose_for_folds(sample, hits, folds, goals)
         accuracy, low, high = wilson(sample, hits[chosen[:, folds], np.arange(len(folds))])
         position = np.sort(chosen, axis=1)[:, chosen.shape[1] // 2]
@@ -119,10 +120,9 @@ def choose_budgets(sample: Sample, hits: Floats, targets: tuple[float, ...]) -> 
     return [Choice(*values) for values in zip(*columns, strict=True)]
 
 
-@lru_cache(maxsize=16)
-def deal_folds(groups: int, folds: int) -> NDArray[np.int64]:
-    """A fold for each group. The deal is shuffled, as data may be ordered, and is the same for every method."""
-    return np.random.default_rng(0).permutation(groups) % folds
+def _folds_of(sample: Sample, count: int) -> NDArray[np.int64]:
+    """A fold for each unit. The deal is shuffled, as data may be ordered, and is the same for every method."""
+    return deal_folds(np.zeros(len(sample.counts), dtype=np.int64), sample.groups.index, count, seed=0)
 
 
 def _choose_for_folds(sample: Sample, hits: Floats, folds: NDArray[np.int64], goals: Floats) -> NDArray[np.intp]:
@@ -136,7 +136,7 @@ def _choose_for_folds(sample: Sample, hits: Floats, folds: NDArray[np.int64], go
 
 def _resample_budgets(sample: Sample, hits: Floats, goals: Floats) -> NDArray[np.intp]:
     """Shape (2, goals): a bootstrap interval, over groups, for the first budget that truly reaches each goal."""
-    blocks = Partition(deal_folds(len(sample.groups), MOST_BLOCKS)[sample.groups.index])
+    blocks = Partition(_folds_of(sample, MOST_BLOCKS))
     weights = _resampling_weights(len(blocks))
     accuracy = blocks.sum(hits) @ weights / (blocks.sum(sample.counts) @ weights)
     tail = int(RESAMPLES * LEVEL / 2)

@@ -6,6 +6,6 @@ from .products import Features as Features
 from .products import InnerProducts as InnerProducts
 from .products import squared_norms as squared_norms
 from .svm import Svm as Svm
-from .training import Descent as Descent
-from .training import new_layers as new_layers
-from .training import train_with_early_stopping as train_with_early_stopping
+from .training import DivergenceError as DivergenceError
+from .training import stop_early as stop_early
+from .training import train as train

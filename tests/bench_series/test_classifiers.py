@@ -3,12 +3,13 @@ import pytest
 import torch
 
 from bench_core import InputError, NoSettings
+from bench_core.learning import DivergenceError
 from bench_series import Series
 from bench_series.baselines.svm import InterpolatedSvm
 from bench_series.networks.bnn import Bnn
 from bench_series.networks.pnn import BatchSampler, Pnn
 from bench_series.networks.spnn import Spnn
-from bench_series.networks.training import DivergenceError, check_losses
+from bench_series.networks.training import check_losses
 from bench_series.settings import BnnSettings, PnnSettings, RocketSettings, SpnnSettings
 from tests.bench_series.examples import slopes
 

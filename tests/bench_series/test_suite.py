@@ -36,15 +36,15 @@ def test_series_too_long_are_refused_before_any_cell(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_networks_reach_92_percent_on_complete_synthetic_control(shared_data, tmp_path):
-    overrides = [f"dataset.path={shared_data}/ucr/tsv/SyntheticControl", "dataset.fraction=1.0", "seeds=1"]
+def test_the_networks_reach_92_percent_on_complete_synthetic_control(public_data, tmp_path):
+    overrides = [f"dataset.path={public_data}/ucr/tsv/SyntheticControl", "dataset.fraction=1.0", "seeds=1"]
     results = run_suite("irregular_series", [*overrides, "classifiers=[pnn,spnn]", f"output={tmp_path}"])
     assert (results.loc[results["budget"] == 100, "accuracy"] >= 0.92).tolist() == [True, True]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["DodgerLoopDay", "PickupGestureWiimoteZ"])
-def test_missing_values_and_unequal_lengths_run_through_pnn(shared_data, tmp_path, name):
-    overrides = [f"dataset.path={shared_data}/ucr/tsv/{name}", "dataset.fraction=1.0", "seeds=1"]
+def test_missing_values_and_unequal_lengths_run_through_pnn(public_data, tmp_path, name):
+    overrides = [f"dataset.path={public_data}/ucr/tsv/{name}", "dataset.fraction=1.0", "seeds=1"]
     results = run_suite("irregular_series", [*overrides, "classifiers=[pnn]", f"output={tmp_path}"])
     assert results["accuracy"].iloc[-1] > 0.3

@@ -1,7 +1,9 @@
 """Neural networks on ordered adjacency matrices."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
+from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from bench_core.learning import Descent, deal_folds, new_layers, train_with_early_stopping
+from bench_core.learning import deal_folds, stop_early, train
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.features.images import ordered_images
 from bench_graphs.settings import MlpSettings, NetworkSettings
@@ -25,7 +27,7 @@ IMAGES_AT_ONCE = 256
 class _ImageNetwork:
     """Images, training with early stopping on a tenth of the data, and decisions."""
 
-    adam: bool
+    optimiser: type[torch.optim.SGD | torch.optim.Adam]
 
     def __init__(self, settings: NetworkSettings, seed: int) -> None:
         self.settings, self.seed = settings, seed
@@ -36,18 +38,17 @@ class _ImageNetwork:
         images, targets = self._images(inputs), torch.tensor(labels, dtype=torch.int64)
         folds = deal_folds(labels, groups, 10, self.seed)
         held = np.flatnonzero(folds == 0)
-        train = np.flatnonzero(folds != 0) if folds.any() else held
-        self.parameters = self._initialise(images[train], int(labels.max()) + 1, rng)
+        rest = np.flatnonzero(folds != 0) if folds.any() else held
+        self.parameters = self._initialise(images[rest], int(labels.max()) + 1, rng)
 
-        def loss(indices: Tensor) -> Tensor:
-            return functional.cross_entropy(self._logits(images[indices]), targets[indices])
+        def loss(indices: NDArray) -> Tensor:
+            chosen = torch.from_numpy(indices)
+            return functional.cross_entropy(self._logits(images[chosen]), targets[chosen])
 
-        descent = Descent(self.parameters, self.settings.learning_rate, self.adam)
-        run_epoch = partial(descent.run_epoch, loss, train, self.settings.batch, rng)
-        held_loss = partial(loss, torch.from_numpy(held))
-        self.epochs = train_with_early_stopping(
-            descent, run_epoch, held_loss, self.settings.epochs, self.settings.patience
-        )
+        optimiser = self.optimiser(self.parameters, lr=self.settings.learning_rate, fused=True)
+        orders = (rng.permutation(rest) for _ in range(self.settings.epochs))
+        epochs = train(optimiser, lambda indices: [loss(indices)], orders, self.settings.batch)
+        self.epochs = stop_early(epochs, self.parameters, partial(loss, held), self.settings.patience)
         return self
 
     @torch.inference_mode()
@@ -72,24 +73,23 @@ class _ImageNetwork:
 class AdjacencyMlp(_ImageNetwork):
     """Appendix B-D of Sureka and Guha."""
 
-    adam = False
+    optimiser = torch.optim.SGD
     settings: MlpSettings
 
     def _initialise(self, images: Tensor, classes: int, rng: np.random.Generator) -> list[Tensor]:
         pixels = _flatten(images)
         widths = (pixels.shape[1], *HIDDEN)
-        encoder = new_layers([(after, before) for before, after in pairwise(widths)], rng)
-        autoencoder = encoder + new_layers([(after, before) for before, after in pairwise(widths[::-1])], rng)
+        encoder = _new_layers([(after, before) for before, after in pairwise(widths)], rng)
+        autoencoder = encoder + _new_layers([(after, before) for before, after in pairwise(widths[::-1])], rng)
 
-        def loss(indices: Tensor) -> Tensor:
-            batch = pixels[indices]
-            return functional.binary_cross_entropy_with_logits(_perceptron(batch, autoencoder), batch)
+        def loss(indices: NDArray) -> Iterator[Tensor]:
+            batch = pixels[torch.from_numpy(indices)]
+            yield functional.binary_cross_entropy_with_logits(_perceptron(batch, autoencoder), batch)
 
-        descent = Descent(autoencoder, PRETRAINING_RATE, adam=True)
-        for _ in range(self.settings.pretraining_epochs):
-            descent.run_epoch(loss, np.arange(len(pixels)), self.settings.batch, rng)
+        orders = (rng.permutation(len(pixels)) for _ in range(self.settings.pretraining_epochs))
+        list(train(torch.optim.Adam(autoencoder, PRETRAINING_RATE, fused=True), loss, orders, self.settings.batch))
         _restore_unit_scale(encoder, pixels)
-        return encoder + new_layers([(classes, HIDDEN[-1])], rng)
+        return encoder + _new_layers([(classes, HIDDEN[-1])], rng)
 
     def _logits(self, images: Tensor) -> Tensor:
         return _perceptron(_flatten(images), self.parameters)
@@ -98,18 +98,26 @@ class AdjacencyMlp(_ImageNetwork):
 class AdjacencyCnn(_ImageNetwork):
     """Two 3 × 3 convolutions, each with 2 × 2 max pooling, and one hidden dense layer."""
 
-    adam = True
+    optimiser = torch.optim.Adam
 
     def _initialise(self, images: Tensor, classes: int, rng: np.random.Generator) -> list[Tensor]:
         convolutions = [(after, before, 3, 3) for before, after in pairwise((images.shape[1], *FILTERS))]
         pooled_side = -(-self.side // 2 ** len(FILTERS))
-        return new_layers([*convolutions, (DENSE, FILTERS[-1] * pooled_side**2), (classes, DENSE)], rng)
+        return _new_layers([*convolutions, (DENSE, FILTERS[-1] * pooled_side**2), (classes, DENSE)], rng)
 
     def _logits(self, images: Tensor) -> Tensor:
         for layer in range(len(FILTERS)):
             weight, bias = self.parameters[2 * layer : 2 * layer + 2]
             images = functional.max_pool2d(functional.conv2d(images, weight, bias, padding=1), 2, ceil_mode=True).relu()
         return _perceptron(_flatten(images), self.parameters[2 * len(FILTERS) :])
+
+
+def _new_layers(shapes: Sequence[tuple[int, ...]], rng: np.random.Generator) -> list[Tensor]:
+    """Weights, outputs first, each followed by its bias. `torch.nn` would draw them from the global random state."""
+    parameters = []
+    for shape in shapes:
+        parameters += [rng.normal(0, np.sqrt(2 / prod(shape[1:])), shape), np.zeros(shape[0])]
+    return [torch.tensor(each, dtype=torch.float32, requires_grad=True) for each in parameters]
 
 
 @torch.no_grad()

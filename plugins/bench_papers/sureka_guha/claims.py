@@ -1,130 +1,136 @@
-"""The report's section on the paper's claims."""
+"""The three claims of Sureka and Guha (arXiv:2402.03524), each judged from a run."""
 
-from functools import partial
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
-import matplotlib.figure
+import numpy as np
 import pandas as pd
 
 from bench_core import Study
-from bench_core.report import (
-    Figure,
-    Palette,
-    Section,
-    Table,
-    format_p,
-    format_percent,
-    format_points,
-    format_ratio,
-    format_seconds,
-    join_words,
-    label_panels,
-    legend,
-    log_axis,
-    panels,
-    size_axis,
-)
-from bench_papers.sureka_guha.methods import list_methods, published
-from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
-from bench_papers.sureka_guha.verdicts import judge_claims, ratio_range, spectral_leads
+from bench_core.analysis import accuracy_table, holm, paired_test, time_to_target
+from bench_core.report import format_percent, format_ratio, join_words
+from bench_papers.sureka_guha.methods import list_methods, matching, published
+from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
 
-MOST_PANELS = 6
-RIVAL_LOOKS = (("spectral_lc", "s"), ("spectral_lc", "o"), ("", "D"), ("gbs_orbit", "^"), ("exact", "v"))
-"""For each of `RIVALS`, the classifier whose colour it takes, and a marker."""
+FOUR_METHODS = ("graphlet", "shortest_path", "wl", "adjacency_mlp")
+PAPERS_ACCURACY = 0.97
+PAPERS_LEAST_SPEEDUP = 100
+LEVEL = 0.05
+
+Verdict = Literal["held", "not held", "not testable as published", "not run"]
 
 
-def claims_section(study: Study) -> Section | None:
-    """For a run with a GBS classifier, or with the paper's spectral method."""
+class Finding(NamedTuple):
+    dataset: str
+    claim: str
+    verdict: Verdict
+    reason: str
+
+
+def judge_claims(study: Study) -> list[Finding]:
+    """Three findings for each dataset. Where several variants follow the paper, the best of them speaks for it."""
+    methods, leads = list_methods(study), spectral_leads(study)
+    finishes = time_to_target(study, [PAPERS_ACCURACY])
+    accuracy = accuracy_table(study)
+    speedups = speedup_table(study, published(methods, "gbs"), (PAPERS_ACCURACY,))
+    findings = []
+    for dataset in study.results["dataset"].unique():
+        own_leads, *own = (each[each["dataset"] == dataset] for each in (leads, finishes, accuracy))
+        findings += [
+            Finding(dataset, "Spectral beats the four other classical methods", *_spectral(own_leads)),
+            Finding(dataset, "Voting reaches 97%", *_voting(methods, *own)),
+            Finding(
+                dataset, "The device is 100 to 1000 times as fast", *_speed(speedups[speedups["dataset"] == dataset])
+            ),
+        ]
+    return findings
+
+
+def spectral_leads(study: Study) -> pd.DataFrame:
+    """Paired tests of the paper's spectral method against each variant of the four others, over all shared sizes."""
     methods = list_methods(study)
-    devices = [*methods.index[methods["classifier"].isin(["gbs", "gbs_orbit"])]]
-    if not devices and not published(methods, "spectral"):
-        return None
-    findings = judge_claims(study)
-    several = study.results["dataset"].nunique() > 1
-    blocks: list[str | Table | Figure] = [
-        "Sureka and Guha (arXiv:2402.03524) make three claims. Each is judged here from this run alone, with the "
-        "methods as they published them. They give no graph distribution, and another one may change a verdict.",
-        *(f"{f'On {each.dataset}: ' * several}{each.claim}: {each.verdict}. {each.reason}" for each in findings),
-        Table("claims", "The verdicts.", pd.DataFrame(findings).rename(columns=str.capitalize), folded=True),
-    ]
-    if len(leads := spectral_leads(study)):
-        blocks.append(_leads_table(leads, several))
-    if len(speedups := speedup_table(study, devices)):
-        blocks += _speedup_blocks(study, speedups)
-    return Section("The paper's claims", blocks)
+    finished = study.results[study.results["status"] == "ok"]
+    rows = []
+    for dataset, cells in finished.groupby("dataset"):
+        for spectral in published(methods, "spectral")[:1]:
+            ours = _cells_of(cells, methods.loc[spectral])
+            for classifier in FOUR_METHODS:
+                for rival in matching(methods, classifier, {}):
+                    both = ours.merge(_cells_of(cells, methods.loc[rival]), on=["size", "seed", "point"])
+                    if len(both):
+                        literal = rival in published(methods, classifier)
+                        rows.append((dataset, classifier, rival, literal, *_pooled_test(study, both)))
+    columns = ["dataset", "classifier", "rival", "published", "spectral", "accuracy", "lead", "low", "high", "p"]
+    table = pd.DataFrame(rows, columns=columns).astype({"published": bool, "p": float})
+    return table.assign(p=table.groupby(["dataset", "published"])["p"].transform(holm))
 
 
-def _leads_table(leads: pd.DataFrame, several: bool) -> Table:
-    headings = {"dataset": "Dataset"} if several else {}
-    headings |= {"rival": "Rival", "published": "As published", "accuracy": "Its accuracy", "spectral": "Spectral's"}
-    headings |= {"lead": "Spectral's lead, points", "low": "Low", "high": "High", "p": "Adjusted p"}
-    return Table(
-        "claims_spectral",
-        "Spectral against the four other methods, on the test pairs of all sizes together. The published kernels give "
-        "one number a pair. The published forms and ours are each corrected by Holm's method.",
-        leads.sort_values(["dataset", "published"], ascending=[True, False])[list(headings)].rename(columns=headings),
-        formats={
-            "Its accuracy": format_percent,
-            "Spectral's": format_percent,
-            "Spectral's lead, points": format_points,
-            "Adjusted p": format_p,
-        },
-        intervals={"Spectral's lead, points": ("Low", "High")},
+def _cells_of(cells: pd.DataFrame, method: pd.Series) -> pd.DataFrame:
+    own = (cells["classifier"] == method["classifier"]) & (cells["variant"] == method["variant"])
+    return cells.loc[own, ["size", "seed", "point", "cell"]]
+
+
+def _pooled_test(study: Study, both: pd.DataFrame) -> tuple[float, ...]:
+    parts = []
+    sizes, ranks = np.unique(both["size"], return_inverse=True)
+    for row, rank in zip(both.itertuples(), ranks, strict=True):
+        point = study.point(row.point)
+        right = [study.cell(key).predictions[-1] == point.labels for key in (row.cell_x, row.cell_y)]
+        parts.append([*right, point.groups.astype(np.int64) * len(sizes) + rank, np.full(len(point.labels), row.seed)])
+    first, second, groups, seeds = map(np.concatenate, zip(*parts, strict=True))
+    lead, p = paired_test(first, second, groups, seeds)
+    return first.mean(), second.mean(), lead.value, lead.low, lead.high, p
+
+
+def _spectral(leads: pd.DataFrame) -> tuple[Verdict, str]:
+    literal = leads[leads["published"]]
+    unbeaten = literal[(literal["lead"] <= 0) | (literal["p"] >= LEVEL)]
+    if len(unbeaten):
+        return "not held", f"Over all sizes, spectral is not significantly ahead of {join_words(unbeaten['rival'])}."
+    if missing := sorted(set(FOUR_METHODS) - set(literal["classifier"])):
+        return "not run", f"It needs spectral beside {join_words(missing)}, in their published forms."
+    return "held", "Over all sizes, spectral is significantly ahead of all four in their published forms."
+
+
+def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFrame) -> tuple[Verdict, str]:
+    sentences, reached, missing = [], [], []
+    for classifier in ("spectral_lc", "gbs"):
+        names = published(methods, classifier)
+        by_size = finishes[finishes["method"].isin(names)].groupby("size")["reached"].any()
+        if by_size.empty:
+            missing.append(classifier)
+            continue
+        scores = accuracy[accuracy["method"].isin(names) & accuracy["final"]]
+        best = scores.loc[scores["accuracy"].idxmax()]
+        reached.append(by_size.all())
+        sentences.append(
+            f"As published, {classifier} reaches it at {by_size.sum()} of {len(by_size)} sizes; "
+            f"at a budget of {best['budget']:,} its best is {format_percent(best['accuracy'])}, "
+            f"at size {best['size']:g}."
+        )
+    if not all(reached):
+        return "not held", " ".join(sentences)
+    if missing:
+        return "not run", " ".join([*sentences, f"It needs {join_words(missing)} as published."])
+    return "held", " ".join(sentences)
+
+
+def _speed(speedups: pd.DataFrame) -> tuple[Verdict, str]:
+    library = speedups[speedups["rival"] == LIBRARY]
+    if library.empty:
+        return "not run", "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
+    ratios = library["ratio"].dropna()
+    if ratios.empty:
+        reason = "The paper compares the times in which gbs and spectral_lc reach 97%, and at no size do both reach it."
+        return "not testable as published", reason
+    reason = (
+        f"Both sides reach 97% at {len(ratios)} of {len(library)} sizes. "
+        f"There the library-speed baseline takes {ratio_range(ratios)} the device's modelled time."
     )
+    return "held" if ratios.min() >= PAPERS_LEAST_SPEEDUP else "not held", reason
 
 
-def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | Figure]:
-    raced = speedups.dropna(subset="ratio")
-    if raced.empty:
-        return ["At no size do a GBS classifier and a rival both beat chance, so there is no speed to compare."]
-    ranges = [
-        f"{ratio_range(ratios)} for {rival}"
-        for rival in RIVALS
-        if len(ratios := raced.loc[raced["rival"] == rival, "ratio"])
-    ]
-    peaks = [*map(format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
-    headings = {name: name.capitalize() for name in ("dataset", "host") if speedups[name].nunique() > 1}
-    headings |= {"size": study.size_label.capitalize(), "rival": "Rival", "target": "Accuracy"}
-    headings |= {"device_method": "Device's method", "shots": "Shots", "device_seconds": "Device, modelled"}
-    headings |= {"rival_method": "Rival's method", "rival_seconds": "Rival, measured", "ratio": "Ratio"}
-    headings |= {"best_ratio": "At any accuracy"}
-    formats = {"Accuracy": format_percent, "Ratio": format_ratio, "At any accuracy": format_ratio}
-    formats |= dict.fromkeys(["Device, modelled", "Rival, measured"], format_seconds)
-    return [
-        "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
-        f"both reach. The rival's measured time over the device's modelled time is {join_words(ranges)}. "
-        "Below 1×, the rival is sooner. Taking instead the size and the accuracy that flatter the device most gives "
-        f"{join_words(peaks)}, in the same order.",
-        Figure(
-            "claims_speedup",
-            "The modelled device's lead at the best accuracy that both sides reach. A size is missing where one side "
-            "does not beat chance.",
-            partial(_draw, raced, study.size_label),
-            inches=(9, 3.6),
-        ),
-        Table(
-            "claims_speedup",
-            "The times behind the figure. Budgets are chosen without the labels that score them. The library's time "
-            "is measured on a few trials and extended along a line.",
-            speedups[list(headings)].rename(columns=headings),
-            formats=formats,
-            folded=True,
-        ),
-    ]
-
-
-def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure, palette: Palette) -> None:
-    places = list(raced.groupby(["dataset", "host"]))[:MOST_PANELS]
-    for axes, (place, rows) in zip(panels(figure, len(places), columns=3), places, strict=True):
-        axes.axhspan(100, 1000, color="#DDDDDD", linewidth=0, label="the paper's claim")
-        axes.axhline(1, color="black", linewidth=0.8)
-        for rival, (classifier, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
-            if len(own := rows[rows["rival"] == rival]):
-                look = palette.line(classifier, modelled=True)
-                look.update(marker=marker, label=rival)
-                axes.plot(own["size"], own["ratio"], **look)
-        log_axis(axes.yaxis)
-        size_axis(axes.xaxis, raced["size"])
-        if len(places) > 1:
-            axes.set_title(", ".join(place) if raced["host"].nunique() > 1 else place[0])
-    label_panels(figure, size_label, "rival's time / device's modelled time")
-    legend(figure)
+def ratio_range(ratios: Iterable[float]) -> str:
+    """Such as "2× to 40×"."""
+    ordered = sorted(ratios)
+    return " to ".join(dict.fromkeys(map(format_ratio, (ordered[0], ordered[-1]))))

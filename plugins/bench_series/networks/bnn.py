@@ -10,7 +10,7 @@ from torch import Tensor
 
 from bench_series.devices import find_device
 from bench_series.networks.layers import FreeLayers, softplus
-from bench_series.networks.training import train
+from bench_series.networks.training import train_network
 from bench_series.scaling import Scaling
 from bench_series.series import Series
 from bench_series.settings import BnnSettings
@@ -31,7 +31,7 @@ class Bnn:
         def batch_loss(indices: NDArray[np.int64]) -> Tensor:
             return torch.nn.functional.cross_entropy(self._logits(states[indices]), targets[indices])
 
-        self.losses = train(self.network, batch_loss, labels, self.settings, rng)
+        self.losses = train_network(self.network, batch_loss, labels, self.settings, rng)
         return self
 
     @torch.no_grad()

@@ -14,7 +14,7 @@ from bench_core import derive_seed
 from bench_series.devices import find_device
 from bench_series.networks.layers import Activation, Affine, ExponentialLayers, Layers
 from bench_series.networks.objective import Batch, Objective
-from bench_series.networks.training import train
+from bench_series.networks.training import train_network
 from bench_series.process.posterior import Posterior
 from bench_series.process.prior import fit_prior
 from bench_series.scaling import Scaling
@@ -46,7 +46,7 @@ class Pnn:
         def batch_loss(indices: NDArray[np.int64]) -> Tensor:
             return self.objective.loss(self.network(), draw(indices))
 
-        self.losses = train(self.network, batch_loss, labels, self.settings, rng)
+        self.losses = train_network(self.network, batch_loss, labels, self.settings, rng)
         self.layers = Layers(*(Affine(weight.detach(), bias.detach()) for weight, bias in self.network()))
         return self
 

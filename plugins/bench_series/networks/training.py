@@ -1,14 +1,14 @@
-"""The training loop of all three networks."""
+"""How all three networks are trained, and when that has failed."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
 import torch
-import torch._dynamo  # An optimiser would import it on first use, which is on the clock.
 from numpy.typing import NDArray
 from torch import Tensor
 
+from bench_core.learning import DivergenceError, train
 from bench_series.settings import NetworkSettings
 
 # Losses, as multiples of a uniform guess's.
@@ -16,14 +16,7 @@ _AT_CHANCE, _FAR_WORSE, _BLOWN_UP = 0.9, 3, 200
 _LONG_RUN_EPOCHS = 100
 
 
-class DivergenceError(ArithmeticError):
-    """Training blew up, so a score would say nothing about the method."""
-
-    def __init__(self, symptom: str) -> None:
-        super().__init__(f"training diverged: {symptom}. Lower learning_rate or beta.")
-
-
-def train(
+def train_network(
     network: torch.nn.Module,
     batch_loss: Callable[[NDArray[np.int64]], Tensor],
     labels: NDArray[np.integer],
@@ -32,21 +25,13 @@ def train(
 ) -> list[float]:
     """Run Adam on `batch_loss(indices)` over the examples with these labels. Returns the mean loss of each epoch."""
     optimiser = torch.optim.Adam(network.parameters(), lr=settings.learning_rate, fused=True)
-    losses: list[float] = []
-    for epoch in range(settings.epochs):
+    cosine = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, settings.epochs)
+    orders = (torch.randperm(len(labels), generator=rng).numpy() for _ in range(settings.epochs))
+    losses = []
+    for loss in train(optimiser, lambda indices: [batch_loss(indices)], orders, settings.batch_size):
+        losses.append(loss)
         if settings.anneal:
-            share = (1 + math.cos(math.pi * epoch / settings.epochs)) / 2
-            optimiser.param_groups[0]["lr"] = share * settings.learning_rate
-        total = 0.0
-        for indices in torch.randperm(len(labels), generator=rng).split(settings.batch_size):
-            optimiser.zero_grad()
-            loss = batch_loss(indices.numpy())
-            loss.backward()
-            optimiser.step()
-            total += loss.item() * len(indices)
-            if not math.isfinite(total):
-                raise DivergenceError(f"the loss is {total} in epoch {epoch + 1}")
-        losses.append(total / len(labels))
+            cosine.step()
     check_losses(losses, classes=int(labels.max()) + 1)
     return losses
 

@@ -1,10 +1,14 @@
 """Training the Matérn-½ process by marginal likelihood (Algorithm 1 and section D.4 of the supplement)."""
 
+from collections.abc import Iterator
+
 import gpytorch
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from bench_core.learning import train
 from bench_series.process.posterior import Prior
 from bench_series.series import Floats, Series
 
@@ -37,15 +41,12 @@ def fit_prior(series: Series, seed: int) -> Prior:
     optimiser = torch.optim.Adam(process.parameters(), lr=LEARNING_RATE)
     rng = np.random.default_rng(seed)
     span = max(series.length - 1, 1)
-    for _ in range(EPOCHS):
-        order = rng.permutation(len(series))
-        for start in range(0, len(order), BATCH_SIZE):
-            batch = series[order[start : start + BATCH_SIZE]]
-            optimiser.zero_grad()
-            for times, values in _by_times(batch):
-                likelihood = process.log_likelihood(torch.from_numpy(times / span), torch.from_numpy(values))
-                (-likelihood / len(batch)).backward()
-            optimiser.step()
+
+    def loss(indices: NDArray[np.int64]) -> Iterator[Tensor]:
+        for times, values in _by_times(series[indices]):
+            yield -process.log_likelihood(torch.from_numpy(times / span), torch.from_numpy(values)) / len(indices)
+
+    list(train(optimiser, loss, (rng.permutation(len(series)) for _ in range(EPOCHS)), BATCH_SIZE))
     return Prior(
         mean=process.mean.constant.item(),
         variance=process.kernel.outputscale.item(),

@@ -55,8 +55,8 @@ def test_generated_charts_have_their_patterns():
     assert set(np.abs(np.fft.rfft(charts[200:400])).argmax(axis=1)) == {4, 5, 6}
 
 
-def test_generated_charts_resemble_the_archives(shared_data):
-    real = read_ucr(shared_data / "ucr/tsv/SyntheticControl")
+def test_generated_charts_resemble_the_archives(public_data):
+    real = read_ucr(public_data / "ucr/tsv/SyntheticControl")
     charts, _ = control_charts(100, np.random.default_rng(0))
     for label, generated in enumerate(np.split(charts, 6), 1):
         rows = real.series.interpolated()[real.labels == str(label)]

@@ -137,9 +137,9 @@ def test_a_set_is_found_by_folder_zip_file_or_name(tmp_path):
         *(f"archive/SyntheticControl/SyntheticControl_TRAIN.{s}" for s in ("ts", "txt", "arff")),
     ],
 )
-def test_synthetic_control_in_each_spelling(shared_data, place):
-    found = read_ucr(shared_data / "ucr" / place)
-    folder = shared_data / "ucr/tsv/SyntheticControl"
+def test_synthetic_control_in_each_spelling(public_data, place):
+    found = read_ucr(public_data / "ucr" / place)
+    folder = public_data / "ucr/tsv/SyntheticControl"
     table = np.vstack([np.loadtxt(folder / f"SyntheticControl_{part}.tsv") for part in ("TRAIN", "TEST")])
     rows, labels = found.series.interpolated(), found.labels.astype(int)
     assert np.array_equal(np.column_stack([labels, rows]), table) and found.first_count == 300
@@ -147,17 +147,17 @@ def test_synthetic_control_in_each_spelling(shared_data, place):
     assert (labels[nearest] == labels[300:]).mean() == pytest.approx(0.88)
 
 
-def test_other_archive_sets_have_their_published_shapes(shared_data):
+def test_other_archive_sets_have_their_published_shapes(public_data):
     def shape(place):
-        found = read_ucr(shared_data / "ucr" / place)
+        found = read_ucr(public_data / "ucr" / place)
         return found.first_count, len(found.series) - found.first_count, found.series.length
 
     assert shape("tsv/ItalyPowerDemand") == (67, 1029, 24)
     assert shape("tsv/GunPoint") == (50, 150, 150)
     assert shape("tsv/DodgerLoopDay") == (78, 80, 288)
     assert shape("ts/UnitTestTimeStamps_TRAIN.ts") == (4, 0, 4)
-    missing = 288 - read_ucr(shared_data / "ucr/tsv/DodgerLoopDay").series.counts
+    missing = 288 - read_ucr(public_data / "ucr/tsv/DodgerLoopDay").series.counts
     assert (missing[:78].sum(), missing[78:].sum()) == (236, 101)
-    padded, ragged = (read_ucr(shared_data / "ucr" / each / "PickupGestureWiimoteZ").series for each in ("tsv", "ts"))
+    padded, ragged = (read_ucr(public_data / "ucr" / each / "PickupGestureWiimoteZ").series for each in ("tsv", "ts"))
     assert listed(padded) == listed(ragged)
     assert (len(ragged), ragged.counts.min(), ragged.counts.max()) == (100, 29, 361)

@@ -1,0 +1,130 @@
+"""The report's section on the paper's claims."""
+
+from functools import partial
+
+import matplotlib.figure
+import pandas as pd
+
+from bench_core import Study
+from bench_core.report import (
+    Figure,
+    Palette,
+    Section,
+    Table,
+    format_p,
+    format_percent,
+    format_points,
+    format_ratio,
+    format_seconds,
+    join_words,
+    label_panels,
+    legend,
+    log_axis,
+    panels,
+    size_axis,
+)
+from bench_papers.sureka_guha.methods import list_methods, published
+from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
+from bench_papers.sureka_guha.verdicts import judge_claims, ratio_range, spectral_leads
+
+MOST_PANELS = 6
+RIVAL_LOOKS = (("spectral_lc", "s"), ("spectral_lc", "o"), ("", "D"), ("gbs_orbit", "^"), ("exact", "v"))
+"""For each of `RIVALS`, the classifier whose colour it takes, and a marker."""
+
+
+def claims_section(study: Study) -> Section | None:
+    """For a run with a GBS classifier, or with the paper's spectral method."""
+    methods = list_methods(study)
+    devices = [*methods.index[methods["classifier"].isin(["gbs", "gbs_orbit"])]]
+    if not devices and not published(methods, "spectral"):
+        return None
+    findings = judge_claims(study)
+    several = study.results["dataset"].nunique() > 1
+    blocks: list[str | Table | Figure] = [
+        "Sureka and Guha (arXiv:2402.03524) make three claims. Each is judged here from this run alone, with the "
+        "methods as they published them. They give no graph distribution, and another one may change a verdict.",
+        *(f"{f'On {each.dataset}: ' * several}{each.claim}: {each.verdict}. {each.reason}" for each in findings),
+        Table("claims", "The verdicts.", pd.DataFrame(findings).rename(columns=str.capitalize), folded=True),
+    ]
+    if len(leads := spectral_leads(study)):
+        blocks.append(_leads_table(leads, several))
+    if len(speedups := speedup_table(study, devices)):
+        blocks += _speedup_blocks(study, speedups)
+    return Section("The paper's claims", blocks)
+
+
+def _leads_table(leads: pd.DataFrame, several: bool) -> Table:
+    headings = {"dataset": "Dataset"} if several else {}
+    headings |= {"rival": "Rival", "published": "As published", "accuracy": "Its accuracy", "spectral": "Spectral's"}
+    headings |= {"lead": "Spectral's lead, points", "low": "Low", "high": "High", "p": "Adjusted p"}
+    return Table(
+        "claims_spectral",
+        "Spectral against the four other methods, on the test pairs of all sizes together. The published kernels give "
+        "one number a pair. The published forms and ours are each corrected by Holm's method.",
+        leads.sort_values(["dataset", "published"], ascending=[True, False])[list(headings)].rename(columns=headings),
+        formats={
+            "Its accuracy": format_percent,
+            "Spectral's": format_percent,
+            "Spectral's lead, points": format_points,
+            "Adjusted p": format_p,
+        },
+        intervals={"Spectral's lead, points": ("Low", "High")},
+    )
+
+
+def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | Figure]:
+    raced = speedups.dropna(subset="ratio")
+    if raced.empty:
+        return ["At no size do a GBS classifier and a rival both beat chance, so there is no speed to compare."]
+    ranges = [
+        f"{ratio_range(ratios)} for {rival}"
+        for rival in RIVALS
+        if len(ratios := raced.loc[raced["rival"] == rival, "ratio"])
+    ]
+    peaks = [*map(format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
+    headings = {name: name.capitalize() for name in ("dataset", "host") if speedups[name].nunique() > 1}
+    headings |= {"size": study.size_label.capitalize(), "rival": "Rival", "target": "Accuracy"}
+    headings |= {"device_method": "Device's method", "shots": "Shots", "device_seconds": "Device, modelled"}
+    headings |= {"rival_method": "Rival's method", "rival_seconds": "Rival, measured", "ratio": "Ratio"}
+    headings |= {"best_ratio": "At any accuracy"}
+    formats = {"Accuracy": format_percent, "Ratio": format_ratio, "At any accuracy": format_ratio}
+    formats |= dict.fromkeys(["Device, modelled", "Rival, measured"], format_seconds)
+    return [
+        "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
+        f"both reach. The rival's measured time over the device's modelled time is {join_words(ranges)}. "
+        "Below 1×, the rival is sooner. Taking instead the size and the accuracy that flatter the device most gives "
+        f"{join_words(peaks)}, in the same order.",
+        Figure(
+            "claims_speedup",
+            "The modelled device's lead at the best accuracy that both sides reach. A size is missing where one side "
+            "does not beat chance.",
+            partial(_draw, raced, study.size_label),
+            inches=(9, 3.6),
+        ),
+        Table(
+            "claims_speedup",
+            "The times behind the figure. Budgets are chosen without the labels that score them. The library's time "
+            "is measured on a few trials and extended along a line.",
+            speedups[list(headings)].rename(columns=headings),
+            formats=formats,
+            folded=True,
+        ),
+    ]
+
+
+def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure, palette: Palette) -> None:
+    places = list(raced.groupby(["dataset", "host"]))[:MOST_PANELS]
+    for axes, (place, rows) in zip(panels(figure, len(places), columns=3), places, strict=True):
+        axes.axhspan(100, 1000, color="#DDDDDD", linewidth=0, label="the paper's claim")
+        axes.axhline(1, color="black", linewidth=0.8)
+        for rival, (classifier, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
+            if len(own := rows[rows["rival"] == rival]):
+                look = palette.line(classifier, modelled=True)
+                look.update(marker=marker, label=rival)
+                axes.plot(own["size"], own["ratio"], **look)
+        log_axis(axes.yaxis)
+        size_axis(axes.xaxis, raced["size"])
+        if len(places) > 1:
+            axes.set_title(", ".join(place) if raced["host"].nunique() > 1 else place[0])
+    label_panels(figure, size_label, "rival's time / device's modelled time")
+    legend(figure)
