@@ -5,11 +5,10 @@ import pytest
 
 
 @pytest.fixture(scope="session")
-def shared_data():
-    """Third-party data and ground truth, kept beside the checkout and never in it."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("the third-party data in ../shared/data is absent")
+def public_data():
+    """Public data sets and ground truth, which are never in the checkout. docs/developing.md lists them."""
+    if not (folder := Path(os.environ.get("BENCH_DATA") or "absent").absolute()).is_dir():
+        pytest.skip("BENCH_DATA names no folder of public data")
     return folder
 
 

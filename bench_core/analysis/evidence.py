@@ -98,7 +98,7 @@ def sample_of(outcomes: list[Outcome]) -> Sample:
 @per_study
 def failures(study: Study) -> dict[Key, int]:
     """How many seeds failed, for each method and point with a failure."""
-    failed = study.results[study.results["status"] != "ok"]
+    failed = study.failed
     return {key: len(rows) for key, rows in grouped(failed.itertuples(), _key).items()}
 
 
@@ -111,7 +111,7 @@ def gather(study: Study) -> list[Evidence]:
         point = study.point(key)
         return point, Partition(point.groups)
 
-    finished = study.results[study.results["status"] == "ok"].sort_values(["seed", "budget"])
+    finished = study.finished.sort_values(["seed", "budget"])
     failed, samples, gathered = failures(study), {}, []
     for key, rows in sorted(grouped(finished.itertuples(), _key).items()):
         cells = [list(same_seed) for _, same_seed in groupby(rows, lambda row: row.seed)]

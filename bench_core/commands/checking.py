@@ -5,7 +5,7 @@ import argparse
 from bench_core.plugin.registry import Registry
 
 
-def main(registry: Registry, arguments: list[str]) -> int:
+def main(arguments: list[str], registry: Registry) -> int:
     parser = argparse.ArgumentParser(
         "python -m bench_core check", description="Test a classifier or a dataset against the plugin contract."
     )

@@ -1,6 +1,7 @@
 """`python -m bench_core`: options, sub-commands and exit codes. It imports nothing heavy before it must."""
 
 import argparse
+import inspect
 import signal
 import sys
 from types import FrameType
@@ -25,13 +26,6 @@ settings:
   output= export= rerun=true dry_run=true
 
 exit codes: 0 done, 1 a cell failed or a file could not be written, 2 bad input"""
-
-_COMMANDS = {
-    "list": ("bench_core.commands.listing:main", "Show the suites, datasets, classifiers and their settings"),
-    "report": ("bench_core.commands.reporting:main", "Write the report of a results folder, or compare several"),
-    "check": ("bench_core.commands.checking:main", "Test a classifier or a dataset against the plugin contract"),
-    "new-plugin": ("bench_core.commands.scaffolding:main", "Write an installable plugin package with a test"),
-}
 
 
 def main(arguments: list[str]) -> int:
@@ -70,16 +64,13 @@ def _dispatch(arguments: list[str]) -> int:
     registry = discover(options.plugin, options.config_dir)
     for plugin, cause in registry.broken.items():
         print(f"warning: the plugin '{plugin}' failed to load: {cause}", file=sys.stderr)
-    for name in registry.commands.keys() & _COMMANDS:
-        raise InputError(
-            f"the plugin '{registry.commands.origins[name].name}' registers the built-in command '{name}'."
-        )
-    if rest and rest[0] in _COMMANDS:
-        return resolve(_COMMANDS[rest[0]][0])(registry, rest[1:])
     if rest and rest[0] in registry.commands:
-        return resolve(registry.commands[rest[0]].target)(rest[1:])
+        command = resolve(registry.commands[rest[0]].target)
+        if "registry" in inspect.signature(command).parameters:
+            return command(rest[1:], registry=registry)
+        return command(rest[1:])
     if rest and "=" not in rest[0] and not rest[0].startswith(("-", "~")):
-        choices = [*_COMMANDS, *registry.commands, *(f"suite={name}" for name in registry.suites)]
+        choices = [*registry.commands, *(f"suite={name}" for name in registry.suites)]
         raise unknown("command", rest[0], choices)
     parser.add_argument("overrides", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("-m", "--multirun", action="store_true", help="one run for each value of SETTING=A,B")
@@ -91,7 +82,5 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _epilog(registry: Registry) -> str:
-    summaries = {name: summary for name, (_, summary) in _COMMANDS.items()}
-    summaries |= {name: spec.summary for name, spec in registry.commands.items()}
-    commands = "\n".join(f"  {name:<14}{summary}" for name, summary in summaries.items())
+    commands = "\n".join(f"  {name:<14}{spec.summary}" for name, spec in registry.commands.items())
     return f"commands:\n{commands}\n\nsuites:\n  {' '.join(sorted(registry.suites))}\n\n{_EXAMPLE}"

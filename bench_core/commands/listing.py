@@ -3,16 +3,16 @@
 import argparse
 import json
 from collections.abc import Iterator
-from dataclasses import MISSING, fields
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import yaml
 
 from bench_core.errors import unknown
 from bench_core.plugin.registry import Registry
+from bench_core.plugin.settings import defaults
 
 
-def main(registry: Registry, arguments: list[str]) -> int:
+def main(arguments: list[str], registry: Registry) -> int:
     parser = argparse.ArgumentParser("python -m bench_core list", description="Show what the plugins register.")
     parser.add_argument("names", nargs="*", metavar="NAME", help="show the settings of these, with their defaults")
     names = parser.parse_args(arguments).names
@@ -61,8 +61,7 @@ def _details(registry: Registry, name: str) -> Iterator[str]:
     for place, spec in ((place, catalogue[name]) for place, catalogue in places.items() if name in catalogue):
         yield f"{name}: {spec.summary}"
         hints = get_type_hints(spec.settings)
-        for field in fields(spec.settings):
-            default = field.default if field.default_factory is MISSING else field.default_factory()
+        for setting, default in defaults(spec.settings).items():
             spelled = default if isinstance(default, str) else json.dumps(default, separators=(",", ":"), default=str)
-            choices = get_args(hints[field.name]) if get_origin(hints[field.name]) is Literal else ()
-            yield f"  {place}.{field.name}={spelled}" + (f"    ({' | '.join(map(str, choices))})" if choices else "")
+            choices = get_args(hints[setting]) if get_origin(hints[setting]) is Literal else ()
+            yield f"  {place}.{setting}={spelled}" + (f"    ({' | '.join(map(str, choices))})" if choices else "")

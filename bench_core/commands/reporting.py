@@ -12,7 +12,7 @@ from bench_core.store.folder import Store
 from bench_core.store.study import Study, load_study
 
 
-def main(registry: Registry, arguments: list[str]) -> int:
+def main(arguments: list[str], registry: Registry) -> int:
     parser = argparse.ArgumentParser(
         "python -m bench_core report", description="Write the report of one run, or compare several. No cell runs."
     )

@@ -52,4 +52,4 @@ def _run(registry: Registry, planned: Plan) -> int:
         raise
     print_summary(study)
     print(f"results: {study.folder / 'results.csv'}\nreport:  {study.folder / 'report.html'}")
-    return int((study.results["status"] != "ok").any())
+    return int(not study.failed.empty)

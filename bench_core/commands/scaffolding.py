@@ -14,7 +14,7 @@ from bench_core.plugin.registry import Registry
 _TEMPLATES = Path(__file__).parents[1] / "templates" / "plugin"
 
 
-def main(registry: Registry, arguments: list[str]) -> int:
+def main(arguments: list[str], registry: Registry) -> int:
     parser = argparse.ArgumentParser(
         "python -m bench_core new-plugin",
         description="Write an installable package with a classifier, a dataset, a suite and a test.",

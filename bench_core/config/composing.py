@@ -1,16 +1,17 @@
 """Composing a suite and overrides into one checked config."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Annotated, Any
 
+import yaml
 from annotated_types import Ge, Gt, Le
 from hydra import compose, initialize_config_module
 from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from yaml import YAMLError
 
 from bench_core.config import overrides as grammar
 from bench_core.errors import InputError
@@ -44,6 +45,9 @@ class RunConfig:
     dry_run: bool = False
 
 
+_SIMPLE_DEFAULTS = {each.name: each.default for each in fields(RunConfig) if isinstance(each.default, int | float)}
+
+
 def load_config(registry: Registry, lines: Iterable[str]) -> RunConfig:
     """Compose the suite that `suite=NAME` picks with the other overrides."""
     suite, changes, keys = None, [], []
@@ -61,10 +65,14 @@ def load_config(registry: Registry, lines: Iterable[str]) -> RunConfig:
     if suite is None:
         raise InputError(f"choose a suite with suite=NAME.\nValid choices: {', '.join(sorted(registry.suites))}")
     values = _compose(registry, suite, changes)
+    _refuse_hydra_settings(registry, registry.suites[suite])
     for key in keys:
         if key.partition(".")[0] not in values:  # Hydra keeps its own section to itself.
             values[key] = None
-    config: RunConfig = validate(RunConfig, values | {"suite": suite}, "")
+    config: RunConfig = validate(RunConfig, values, "")
+    if "classifiers" in keys:
+        for name in config.classifiers:
+            registry.classifiers[name].require_libraries()
     if not config.target_accuracy:
         raise InputError("target_accuracy is an empty list; give at least one value.")
     return replace(
@@ -86,8 +94,11 @@ def _compose(registry: Registry, suite: str, changes: list[str]) -> dict[str, An
     hydra.clear()
     try:
         with initialize_config_module("bench_conf", version_base="1.3"):
-            composed = OmegaConf.to_container(compose("config", lines), resolve=True, throw_on_missing=True)
-    except (HydraException, OmegaConfBaseException, YAMLError, ValueError) as error:
+            given: Any = OmegaConf.to_container(compose("config", lines))
+        # With the defaults, so that an interpolation such as ${seed} finds them.
+        whole = OmegaConf.create(_SIMPLE_DEFAULTS | given | {"suite": suite})
+        composed = OmegaConf.to_container(whole, resolve=True, throw_on_missing=True)
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
         cause = " ".join(str(error).split("\n\n")[0].split()) or error.__cause__
         raise InputError(f"cannot compose the suite in {path}: {cause}") from None
     finally:
@@ -96,19 +107,37 @@ def _compose(registry: Registry, suite: str, changes: list[str]) -> dict[str, An
     return {str(name): value for name, value in composed.items()}
 
 
+def _refuse_hydra_settings(registry: Registry, path: Path) -> None:
+    """Composing drops Hydra's own section in silence, so look for it in the suite and in those that it extends."""
+    content = yaml.safe_load(path.read_bytes()) or {}
+    parents = content.get("defaults") or []
+    if "hydra" in content or any(isinstance(each, dict) and "hydra/" in str(each) for each in parents):
+        raise InputError(
+            f"{path} sets up 'hydra', but Hydra only composes the config: its run folders, launchers and sweepers are "
+            "not used.\nRemove that, and use output=, workers=, cluster= or -m."
+        )
+    for parent in parents:
+        if isinstance(parent, str) and (name := Path(parent).stem) in registry.suites and name != path.stem:
+            _refuse_hydra_settings(registry, registry.suites[name])
+
+
 def _choose_dataset(registry: Registry, values: dict[str, Any], keys: list[str]) -> dict[str, Any]:
     """The dataset's source and settings. A change of source drops those of the suite's settings that do not apply."""
     if not isinstance(source := values.get("source"), str):
         raise InputError(f"choose one dataset with dataset=NAME.\nValid choices: {', '.join(registry.datasets)}")
     spec = registry.datasets[source]
     given = {key.split(".")[1] for key in keys if key.startswith("dataset.")}
-    if "source" not in given and given - set(names(spec.settings)):
-        # A setting such as `path` picks the one dataset of this kind that has it.
-        fitting = [
-            each for each in registry.datasets.values() if each.kind == spec.kind and given <= set(names(each.settings))
+    if "path" in given and "source" not in given and "path" not in names(spec.settings):
+        readers = [
+            each for each in registry.datasets.values() if each.kind == spec.kind and "path" in names(each.settings)
         ]
-        if len(fitting) == 1:
-            spec, given = fitting[0], given | {"source"}
+        if len(readers) > 1:
+            choices = ", ".join(each.name for each in readers)
+            raise InputError(
+                f"several datasets read dataset.path; choose one with dataset=NAME.\nValid choices: {choices}"
+            )
+        if readers:
+            spec, given = readers[0], given | {"source"}
     if "source" in given:
         values = {name: value for name, value in values.items() if name in given or name in names(spec.settings)}
     return values | {"source": spec.name}

@@ -1,9 +1,9 @@
 """Command-line overrides, in Hydra's grammar."""
 
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
-from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
@@ -11,6 +11,7 @@ from hydra.errors import HydraException
 from bench_core.errors import InputError
 
 _PATHS = ("output", "export", "path")
+"""Their values are taken as typed, whatever characters they hold."""
 
 
 def parse(lines: Iterable[str], *, sweeps: bool = False) -> list[Override]:
@@ -23,8 +24,8 @@ def parse(lines: Iterable[str], *, sweeps: bool = False) -> list[Override]:
             raise InputError(f"'{line}' is not of the form setting=value.\nSee python -m bench_core --help.")
         is_text = value != "null" and not value.startswith(("[", "{", "'", '"', "$"))
         if is_text and key.lstrip("+").rpartition(".")[2] in _PATHS:
-            paths = value.split(",") if sweeps and not Path(value).exists() and "." in key else [value]
-            line = f"{key}={','.join(quoted(str(Path(path).expanduser()) if path else '') for path in paths)}"
+            paths = value.split(",") if sweeps and not Path(value).expanduser().exists() and "." in key else [value]
+            line = f"{key}={','.join(map(quoted, paths))}"
         try:
             override = parser.parse_overrides([line])[0]
         except HydraException as error:
@@ -45,13 +46,16 @@ def parse(lines: Iterable[str], *, sweeps: bool = False) -> list[Override]:
 
 def split_sweeps(lines: Iterable[str]) -> list[tuple[list[str], list[str]]]:
     """The jobs of a multirun: for each, all its overrides and those that set it apart."""
-    overrides = parse(lines, sweeps=True)
-    swept = {override.get_key_element() for override in overrides if override.is_sweep_override()}
-    try:
-        jobs = BasicSweeper.split_arguments(overrides, max_batch_size=None)[0]
-    except HydraException as error:
-        raise InputError(str(error)) from None
-    return [(job, [line for line in job if line.partition("=")[0] in swept]) for job in jobs]
+    axes, swept = [], []
+    for override in parse(lines, sweeps=True):
+        if not override.is_sweep_override():
+            axes.append([override.input_line or ""])
+        elif override.is_discrete_sweep():
+            axes.append([f"{override.get_key_element()}={value}" for value in override.sweep_string_iterator()])
+            swept += axes[-1]
+        else:
+            raise InputError(f"'{override.input_line}' has no list of values. Write them as A,B or as range(A,B).")
+    return [(list(job), [line for line in job if line in swept]) for job in product(*axes)]
 
 
 def quoted(text: str) -> str:

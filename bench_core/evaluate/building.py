@@ -37,17 +37,36 @@ class Built:
         return cache_folder("data") / f"{self.file_digest}.pickle"
 
 
-def build(registry: Registry, dataset: str, settings: dict[str, Any], seed: int, export: str | None) -> Built:
-    spec = registry.datasets[dataset]
-    chosen = validate(spec.settings, settings, "dataset")
-    raw = resolve(spec.target)(chosen, seed)
-    data, classes = normalised(spec, raw)
-    if export and spec.export:
-        Path(export).parent.mkdir(parents=True, exist_ok=True)
-        resolve(spec.export)(raw, Path(export))
+@dataclass(frozen=True)
+class Building:
+    """The task of building one dataset point."""
+
+    dataset: str
+    settings: dict[str, Any]
+    seed: int
+    export: str | None
+
+    def perform(self, registry: Registry) -> Built:
+        spec = registry.datasets[self.dataset]
+        chosen = validate(spec.settings, self.settings, "dataset")
+        raw = resolve(spec.target)(chosen, self.seed)
+        data, classes = normalised(spec, raw)
+        if self.export and spec.export:
+            Path(self.export).parent.mkdir(parents=True, exist_ok=True)
+            resolve(spec.export)(raw, Path(self.export))
+        payload = pickle.dumps(data)
+        examples = data.inputs if isinstance(data.inputs, list | tuple) else [data.inputs]
+        modules = tuple(sorted({type(each).__module__ for each in examples}))
+        record = _record(spec, chosen, data, classes)
+        built = Built(record, data_hash(data), hashlib.sha256(payload).hexdigest(), modules)
+        write_atomically(built.file, payload)
+        return built
+
+
+def _record(spec: DatasetSpec, settings: Any, data: Data, classes: list[str]) -> PointRecord:
     tested = np.concatenate([split.test for split in data.splits])
-    size = getattr(chosen, spec.size) if spec.size else data.size
-    record = PointRecord(
+    size = getattr(settings, spec.size) if spec.size else data.size
+    return PointRecord(
         name=data.name or spec.name,
         size=float(len(data.inputs) if size is None else size),
         note=data.note,
@@ -58,12 +77,6 @@ def build(registry: Registry, dataset: str, settings: dict[str, Any], seed: int,
         groups=tested if data.groups is None else data.groups[tested],
         folds=np.repeat(np.arange(len(data.splits)), [len(split.test) for split in data.splits]),
     )
-    payload = pickle.dumps(data)
-    examples = data.inputs if isinstance(data.inputs, list | tuple) else [data.inputs]
-    modules = tuple(sorted({type(each).__module__ for each in examples}))
-    built = Built(record, data_hash(data), hashlib.sha256(payload).hexdigest(), modules)
-    write_atomically(built.file, payload)
-    return built
 
 
 def normalised(spec: DatasetSpec, data: Any) -> tuple[Data, list[str]]:

@@ -54,6 +54,7 @@ def verdicts(registry: Registry, name: str, settings: Mapping[str, Any]) -> Iter
         yield _judge(name, "the same seed gives the same, well-formed data", partial(_repeatable, dataset, chosen))
         return
     spec = registry.classifiers[name]
+    spec.require_libraries()
     chosen = validate(spec.settings, {**spec.sample, **settings}, f"classifier.{name}")
     for kind in spec.kinds:
         trial = _Trial(spec, chosen, _sample(registry, kind))

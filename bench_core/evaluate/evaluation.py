@@ -4,7 +4,7 @@ import inspect
 import json
 import pickle
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
@@ -20,7 +20,7 @@ from bench_core.plugin.settings import validate
 from bench_core.plugin.specs import ClassifierSpec, resolve
 from bench_core.plugin.voting import MajorityVote
 from bench_core.seeding import derive_seed
-from bench_core.store.records import CellRecord
+from bench_core.store.records import CellRecord, Status
 
 
 @dataclass(frozen=True)
@@ -35,31 +35,38 @@ class _Fold:
     details: dict[str, Any]
 
 
-def evaluate(
-    registry: Registry,
-    data_file: str,
-    classifier: str,
-    settings: dict[str, Any],
-    seed: int,
-    probe: tuple[str, dict[str, Any]] | None,
-) -> CellRecord:
-    spec = registry.classifiers[classifier]
-    data: Data = pickle.loads(Path(data_file).read_bytes())
-    chosen = validate(spec.settings, settings, f"classifier.{classifier}")
-    budgets = budgets_of(spec, chosen)
-    probing = None
-    if probe:
-        runtime = registry.runtimes[probe[0]]
-        assert runtime.probe is not None
-        probing = partial(resolve(runtime.probe), validate(runtime.settings, probe[1], f"runtime.{runtime.name}"))
-    folds = [
-        _run_fold(spec, chosen, derive_seed(seed, "fold", number), data, split, probing)
-        for number, split in enumerate(data.splits)
-    ]
+@dataclass(frozen=True)
+class Evaluation:
+    """The task of one cell."""
+
+    classifier: str
+    settings: dict[str, Any]
+    seed: int
+    data_file: str
+    runtime: str | None = None
+    """The runtime model whose probe runs in the cell."""
+    runtime_settings: dict[str, Any] = field(default_factory=dict)
+
+    def perform(self, registry: Registry) -> CellRecord:
+        spec = registry.classifiers[self.classifier]
+        data: Data = pickle.loads(Path(self.data_file).read_bytes())
+        settings = validate(spec.settings, self.settings, f"classifier.{spec.name}")
+        probe = None
+        if self.runtime and (model := registry.runtimes[self.runtime]).probe:
+            device = validate(model.settings, self.runtime_settings, f"runtime.{model.name}")
+            probe = partial(resolve(model.probe), device)
+        folds = [
+            _run_fold(spec, settings, derive_seed(self.seed, "fold", number), data, split, probe)
+            for number, split in enumerate(data.splits)
+        ]
+        return _combined(folds, data, budgets_of(spec, settings))
+
+
+def _combined(folds: list[_Fold], data: Data, budgets: list[int | None]) -> CellRecord:
     tested = sum(len(split.test) for split in data.splits)
     timings = [[fold.batch_seconds[at] for fold in folds] for at in range(len(budgets))]
     return CellRecord(
-        status="ok",
+        status=Status.OK,
         budgets=budgets,
         predictions=np.hstack([fold.predictions for fold in folds]).astype(np.int32),
         votes=np.vstack([fold.votes for fold in folds]),

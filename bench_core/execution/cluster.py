@@ -14,11 +14,13 @@ from uuid import uuid4
 
 from bench_core.code.sources import trace
 from bench_core.errors import InputError
+from bench_core.evaluate.evaluation import Evaluation
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.local import LocalPool
 from bench_core.files.atomic import write_atomically
 from bench_core.files.folders import cache_folder
 from bench_core.plugin.registry import Origin, describe
+from bench_core.store.records import Status
 
 Files = dict[str, bytes]
 
@@ -60,7 +62,7 @@ class Cluster:
             hosts[worker["host"]] = hosts.get(worker["host"], 0) + worker["nthreads"]
         return max(hosts.values(), default=0)
 
-    def run_all(self, jobs: Mapping[str, Job]) -> Iterator[tuple[str, Outcome]]:
+    def run_all(self, jobs: Mapping[str, Job[Evaluation]]) -> Iterator[tuple[str, Outcome]]:
         """Outcomes by key, as they finish. Dask runs the cells of a lost worker again on the others."""
         from distributed import KilledWorker, as_completed
 
@@ -70,7 +72,7 @@ class Cluster:
         plugins: dict[tuple[Any, ...], Any] = {}
         keys = {}
         for key, job in jobs.items():
-            path, code = job.arguments["data_file"], (job.origins, job.code.roots)
+            path, code = job.task.data_file, (job.origins, job.code.roots)
             if path not in data:
                 data[path] = self._send(Path(path).read_bytes())
             if code not in plugins:
@@ -81,11 +83,11 @@ class Cluster:
             try:
                 outcome = future.result()
             except KilledWorker:
-                outcome = Outcome("crashed", message="every Dask worker that took it was lost")
+                outcome = Outcome(Status.CRASHED, message="every Dask worker that took it was lost")
             except Exception as error:
                 if self._client.status != "running" or future.cancelled():
                     raise ConnectionError("the connection to the Dask scheduler was lost") from error
-                outcome = Outcome("error", message=f"the Dask worker could not start it: {describe(error)}")
+                outcome = Outcome(Status.ERROR, message=f"the Dask worker could not start it: {describe(error)}")
             yield keys.pop(future), outcome
 
     def _send(self, content: Any) -> Any:
@@ -121,7 +123,7 @@ def _run_on_worker(wrapped: _Opaque, data: bytes, plugins: dict[Origin, Files]) 
     origins = tuple(
         replace(each, folder=str(_placed("plugins", plugins[each]))) if each.folder else each for each in job.origins
     )
-    job = replace(job, origins=origins, arguments=job.arguments | {"data_file": str(data_file)})
+    job = replace(job, origins=origins, task=replace(job.task, data_file=str(data_file)))
     return _pool(run).run(job)
 
 

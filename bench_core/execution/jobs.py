@@ -1,10 +1,18 @@
 """What goes to a guarded process, and what comes back. Both are plain data, never a plugin's classes."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from bench_core.execution.fingerprints import Code
-from bench_core.plugin.registry import Origin
+from bench_core.plugin.registry import Origin, Registry
+from bench_core.store.records import Status
+
+
+class Task(Protocol):
+    def perform(self, registry: Registry) -> Any: ...
+
+
+T = TypeVar("T", bound=Task, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -15,11 +23,10 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Job:
-    """Call `function(registry, **arguments)`, with a registry of the plugins in `origins`."""
+class Job(Generic[T]):
+    """A task, to be performed with a registry of the plugins in `origins`."""
 
-    function: str
-    arguments: dict[str, Any]
+    task: T
     origins: tuple[Origin, ...]
     code: Code
     limits: Limits
@@ -27,11 +34,12 @@ class Job:
 
 @dataclass(frozen=True)
 class Outcome:
-    status: str
-    """ok, bad_input, error, timeout, out_of_memory, crashed or code_mismatch."""
+    status: Status
     value: Any = None
     message: str = ""
     traceback: str = ""
+    bad_input: bool = False
+    """Whether the error was an `InputError`."""
     peak_memory_bytes: int | None = None
     host: str = ""
     machine: dict[str, Any] = field(default_factory=dict)

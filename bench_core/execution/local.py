@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection
 from typing import Self
 
 from bench_core.execution.jobs import Job, Outcome
+from bench_core.store.records import Status
 
 _THREAD_VARIABLES = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
@@ -76,7 +77,7 @@ class LocalPool:
         """Run one job. Any number of threads may call this at once."""
         with self._lock:
             if self._closed:
-                return Outcome("crashed", message="the run was stopped")
+                return Outcome(Status.CRASHED, message="the run was stopped")
             if not self._idle:
                 self._workers.append(_Worker(job.limits.threads))
                 self._idle.append(self._workers[-1])
@@ -86,7 +87,7 @@ class LocalPool:
             outcome: Outcome = worker.connection.recv()
         except (EOFError, OSError):
             worker.connection.close()
-            return Outcome("crashed", message=f"its worker ended with code {worker.process.wait()}")
+            return Outcome(Status.CRASHED, message=f"its worker ended with code {worker.process.wait()}")
         self._idle.append(worker)
         return outcome
 

@@ -16,6 +16,7 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from pkgutil import resolve_name
@@ -29,6 +30,7 @@ from bench_core.execution.jobs import Job, Limits, Outcome
 from bench_core.execution.provenance import machine
 from bench_core.plugin.registry import put_on_path
 from bench_core.plugin.settings import validate
+from bench_core.store.records import Status
 
 _POLL_SECONDS = 0.05
 _FAMILY_SECONDS = 0.5
@@ -55,11 +57,11 @@ class Supervisor:
         self._preload(self._learned)
         if job.code.roots not in self._prepared:
             self._prepared.add(job.code.roots)
-            self._preload([job.function, *sorted(trace(job.code.roots, job.code.packages).preloads)])
+            self._preload(sorted(trace(job.code.roots, job.code.packages).preloads))
             job.code.differences()  # It fills the caches of parsed sources and of versions.
             validate(Limits, vars(job.limits), "")  # pydantic scans every installed package on its first use.
             if "numba" in sys.modules:
-                resolve_name("numba.core.registry:cpu_target").target_context.refresh()
+                _start_numba()
         gc.freeze()
 
     def _preload(self, names: Iterable[str]) -> None:
@@ -83,7 +85,7 @@ class Supervisor:
         finally:
             results.close()
             exit_code, peak = family.end()
-        return replace(outcome or Outcome("crashed", message=_cause_of_death(exit_code)), peak_memory_bytes=peak)
+        return replace(outcome or Outcome(Status.CRASHED, message=_cause_of_death(exit_code)), peak_memory_bytes=peak)
 
     def _watch(self, family: "_Family", results: Connection, limits: Limits) -> Outcome | None:
         """Wait for the child's outcome, or for a limit. None means that the child died without a word."""
@@ -99,9 +101,15 @@ class Supervisor:
                         return outcome
                 return None
             if time.monotonic() > deadline:
-                return Outcome("timeout", message=f"it ran for more than timeout={limits.seconds:g} seconds")
+                return Outcome(Status.TIMEOUT, message=f"it ran for more than timeout={limits.seconds:g} seconds")
             if family.memory_bytes() > limits.memory_gib * 2**30:
-                return Outcome("out_of_memory", message=f"it used more than memory_gib={limits.memory_gib:g}")
+                return Outcome(Status.OUT_OF_MEMORY, message=f"it used more than memory_gib={limits.memory_gib:g}")
+
+
+@cache
+def _start_numba() -> None:
+    """numba loads its implementations with the first function that it compiles, or reads from its cache."""
+    sys.modules["numba"].njit(lambda: 0)()
 
 
 class _Family:
@@ -146,7 +154,7 @@ def _be_child(job: Job, sender: Connection) -> NoReturn:
         outcome = perform(job)
         sys.stdout.flush()
         sys.stderr.flush()
-        sender.send((outcome, _libraries_imported(known, job) if outcome.status == "ok" else []))
+        sender.send((outcome, _libraries_imported(known, job) if outcome.status is Status.OK else []))
     finally:
         os._exit(0)
 

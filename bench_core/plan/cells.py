@@ -1,38 +1,35 @@
 """The cells of a plan, each with the key under which it is stored."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
 from bench_core.evaluate.building import Built
-from bench_core.execution.fingerprints import Code, digest, fingerprint, modules_behind
+from bench_core.evaluate.evaluation import Evaluation
+from bench_core.execution.fingerprints import digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.plan.planning import Method, Plan, Point
-from bench_core.plan.points import limits_of
-from bench_core.plugin.registry import Registry
+from bench_core.plan.points import Points, limits_of
+from bench_core.plugin.registry import Origin, Registry
 from bench_core.plugin.settings import plain
 from bench_core.seeding import derive_seed
-from bench_core.store.records import CellRecord
+from bench_core.store.records import CellRecord, Status
 
 
 @dataclass(frozen=True)
-class Cell:
-    """One method on one dataset point. It has a job only if the point's data is there."""
+class Slot:
+    """One method on one dataset point, whether or not the point's data is there."""
 
+    number: int
+    """Its place in the table of results."""
     point: Point
     method: Method
-    data: Built | Outcome | None
-    job: Job | None = None
+    data_name: str
+    size: float | None
 
     @property
     def dataset(self) -> str:
-        name = self.data.record.name if isinstance(self.data, Built) else self.point.spec.name
-        return f"{name} ({self.point.variant})" if self.point.variant else name
-
-    @property
-    def size(self) -> float | None:
-        return self.data.record.size if isinstance(self.data, Built) else self.point.size
+        return f"{self.data_name} ({self.point.variant})" if self.point.variant else self.data_name
 
     @property
     def title(self) -> str:
@@ -41,22 +38,29 @@ class Cell:
 
     @property
     def place(self) -> list[Any]:
-        """Where the cell stands in a study, whatever its code and settings are."""
+        """Where it stands in a study, whatever its code and settings are."""
         return [self.dataset, self.size, self.method.spec.name, self.point.seed]
+
+
+@dataclass(frozen=True)
+class Cell(Slot):
+    """A slot that can run."""
+
+    data: Built
+    job: Job[Evaluation]
 
     @property
     def key_parts(self) -> dict[str, Any]:
         """All that the result depends on. Worker count, limits, output folder and other classifiers are left out."""
-        assert self.job is not None and isinstance(self.data, Built)
-        arguments, spec = self.job.arguments, self.method.spec
-        probe, runtime = arguments["probe"], self.method.runtime
+        task, spec, runtime = self.job.task, self.method.spec, self.method.runtime
+        probe = {}
+        if runtime and runtime.probe:
+            probe = {name: task.runtime_settings[name] for name in runtime.probe_settings} | {"": runtime.name}
         return {
             "classifier": [spec.name, spec.target if isinstance(spec.target, str) else "", spec.budget, spec.workload],
-            "settings": arguments["settings"],
-            "probe": {name: probe[1][name] for name in runtime.probe_settings} | {"": probe[0]}
-            if probe and runtime
-            else {},
-            "seed": arguments["seed"],
+            "settings": task.settings,
+            "probe": probe,
+            "seed": task.seed,
             "data": self.data.content,
             "code": self.job.code.files,
             "versions": self.job.code.versions,
@@ -65,55 +69,61 @@ class Cell:
 
     @cached_property
     def key(self) -> str:
-        return digest(self.key_parts) if self.job else ""
+        return digest(self.key_parts)
 
     def record(self, outcome: Outcome, provenance: dict[str, Any]) -> CellRecord:
         """What to store for this outcome."""
-        status = "error" if outcome.status == "bad_input" else outcome.status
         facts = {"place": self.place, "variant": self.method.variant, "key": self.key_parts}
+        if outcome.traceback:
+            facts["traceback"] = outcome.traceback
         return replace(
-            outcome.value if status == "ok" else CellRecord(status, outcome.message),
+            outcome.value if outcome.status is Status.OK else CellRecord(outcome.status, outcome.message),
             host=outcome.host,
-            settings=plain(self.method.settings),
+            settings=self.job.task.settings,
             peak_memory_bytes=outcome.peak_memory_bytes,
-            provenance=provenance
-            | outcome.machine
-            | facts
-            | ({"traceback": outcome.traceback} if outcome.traceback else {}),
+            provenance=provenance | outcome.machine | facts,
         )
 
 
-def cells_of(registry: Registry, plan: Plan, points: list[Built | Outcome | None]) -> Iterator[Cell]:
+@dataclass(frozen=True)
+class Grid:
+    """Every slot of a plan."""
+
+    cells: list[Cell]
+    blocked: list[tuple[Slot, Outcome]]
+    """With the failure of their dataset."""
+    waiting: list[Slot]
+    """In a dry run, those whose data is not generated."""
+
+
+def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
     code_of = cache(partial(fingerprint, packages=registry.packages))
-    limits = limits_of(plan)
-    templates = [_template(registry, method) for method in plan.methods]
-    for point, data in zip(plan.points, points, strict=True):
-        if not isinstance(data, Built):
-            yield from (Cell(point, method, data) for method in plan.methods)
-            continue
-        data_file, source = str(data.file), registry.datasets.origins[point.spec.name]
-        for method, (roots, origins, arguments) in zip(plan.methods, templates, strict=True):
-            code: Code = code_of((*roots, *data.modules))
-            seed = derive_seed(point.seed, "model", method.spec.name)
-            # A cell loads the dataset's plugin only for the classes of its inputs.
-            needed = (*origins, source) if source.folder and set(data.modules) & set(code.files) else origins
-            job_arguments = arguments | {"data_file": data_file, "seed": seed}
-            yield Cell(
-                point, method, data, Job("bench_core.evaluate.evaluation:evaluate", job_arguments, needed, code, limits)
-            )
+    templates = [(method, *_template(registry, method)) for method in plan.methods]
+    source = registry.datasets.origins[plan.points[0].spec.name]
+    grid = Grid([], [], [])
+    for place, point in enumerate(plan.points):
+        for number, (method, task, roots, origins) in enumerate(templates, place * len(templates)):
+            if data := points.built.get(place):
+                code = code_of((*roots, *data.modules))
+                if source.folder and set(data.modules) & set(code.files):
+                    origins += (source,)  # A cell loads the dataset's plugin only for the classes of its inputs.
+                seed = derive_seed(point.seed, "model", method.spec.name)
+                job = Job(replace(task, seed=seed, data_file=str(data.file)), origins, code, limits_of(plan))
+                grid.cells.append(Cell(number, point, method, data.record.name, data.record.size, data, job))
+            elif failure := points.failed.get(place):
+                grid.blocked.append((Slot(number, point, method, point.spec.name, point.size), failure))
+            else:
+                grid.waiting.append(Slot(number, point, method, point.spec.name, point.size))
+    return grid
 
 
-def _template(registry: Registry, method: Method) -> tuple[tuple[str, ...], tuple[Any, ...], dict[str, Any]]:
-    """The root modules, plugins and arguments that all cells of a method share."""
+def _template(registry: Registry, method: Method) -> tuple[Evaluation, list[str], tuple[Origin, ...]]:
+    """The task, root modules and plugins that all cells of a method share."""
     origins = [registry.classifiers.origins[method.spec.name]]
-    roots = ["bench_core.evaluate.evaluation", *modules_behind(method.spec.target, method.settings, origins[0])]
-    probe = None
+    roots = [Evaluation.__module__, *modules_behind(method.spec.target, method.settings, origins[0])]
+    task = Evaluation(method.spec.name, plain(method.settings), seed=0, data_file="")
     if method.runtime and method.runtime.probe:
         origins.append(registry.runtimes.origins[method.runtime.name])
         roots += modules_behind(method.runtime.probe, method.runtime_settings, origins[1])
-        probe = (method.runtime.name, plain(method.runtime_settings))
-    return (
-        tuple(roots),
-        tuple(origins),
-        {"classifier": method.spec.name, "settings": plain(method.settings), "probe": probe},
-    )
+        task = replace(task, runtime=method.runtime.name, runtime_settings=plain(method.runtime_settings))
+    return task, roots, tuple(origins)

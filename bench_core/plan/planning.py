@@ -53,6 +53,8 @@ class Plan:
     config: RunConfig
     points: list[Point]
     methods: list[Method]
+    left_out: dict[str, str]
+    """The suite's classifiers that cannot run here, each with the cause."""
 
     def resolved(self) -> dict[str, Any]:
         """The config of what runs, with every default filled in."""
@@ -86,7 +88,11 @@ def plan(registry: Registry, config: RunConfig) -> Plan:
         registry.classifiers[config.control]
     needs_runtimes = not registry.broken or any(registry.classifiers[name].workload for name in config.classifiers)
     runtimes = [registry.runtimes[name] for name in dict.fromkeys(config.runtimes) if needs_runtimes]
-    methods = [each for name in config.classifiers for each in _methods(config, registry.classifiers[name], runtimes)]
+    specs = [registry.classifiers[name] for name in config.classifiers]
+    left_out = {spec.name: cause for spec in specs if (cause := spec.lacks())}
+    methods = [each for spec in specs if spec.name not in left_out for each in _methods(config, spec, runtimes)]
+    if not methods:
+        specs[0].require_libraries()
     values = {name: value for name, value in config.dataset.items() if name != "source"}
     datasets = list(grid(dataset.settings, values, "dataset"))
     check_cell_count(len(datasets) * config.seeds * len(methods))
@@ -95,7 +101,7 @@ def plan(registry: Registry, config: RunConfig) -> Plan:
         for seed in range(config.seed, config.seed + config.seeds)
         for swept, settings in datasets
     ]
-    return Plan(config, points, methods)
+    return Plan(config, points, methods, left_out)
 
 
 def _check_kinds(registry: Registry, config: RunConfig, dataset: DatasetSpec) -> None:

@@ -2,22 +2,25 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
 from bench_core.errors import InputError
-from bench_core.evaluate.building import Built
+from bench_core.evaluate.building import Building, Built
 from bench_core.execution.fingerprints import digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Limits, Outcome
 from bench_core.files.atomic import write_atomically
 from bench_core.files.folders import cache_folder, safe_name
-from bench_core.plan.planning import Plan, Point
+from bench_core.plan.planning import Method, Plan, Point
 from bench_core.plugin.registry import Registry
 from bench_core.plugin.settings import plain
 from bench_core.store.folder import read_record, write_record
-from bench_core.store.records import PointRecord
+from bench_core.store.records import PointRecord, Status
 
 Runner = Callable[[dict[str, Job]], Iterator[tuple[str, Outcome]]]
 
@@ -26,55 +29,60 @@ def limits_of(plan: Plan) -> Limits:
     return Limits(plan.config.timeout, plan.config.memory_gib, plan.config.threads)
 
 
-def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> list[Built | Outcome | None]:
-    """For each point, its data or why it failed; None for one that a dry run does not generate."""
+@dataclass(frozen=True)
+class Points:
+    """A plan's points by their places in it. A dry run leaves those that are slow to generate in neither."""
+
+    built: dict[int, Built]
+    failed: dict[int, Outcome]
+
+
+def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
     spec, config = plan.points[0].spec, plan.config
     if config.export and not spec.export:
         raise InputError(f"dataset '{spec.name}' has no export format.")
     origin = registry.datasets.origins[spec.name]
     code_of = cache(partial(fingerprint, packages=registry.packages))
-    ready: dict[str, Built | Outcome] = {}
+    target = spec.target if isinstance(spec.target, str) else ""
+    points = Points({}, {})
     jobs: dict[str, Job] = {}
-    keys = []
-    for point in plan.points:
-        code = code_of(("bench_core.evaluate.building", *modules_behind(spec.target, point.settings, origin)))
-        arguments = {"dataset": spec.name, "settings": plain(point.settings), "seed": point.data_seed}
-        target = spec.target if isinstance(spec.target, str) else ""
-        keys.append(key := digest([arguments, target, code.files, code.versions]))
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, point in reversed(list(enumerate(plan.points))):  # Sizes usually rise; the slowest should start first.
+        code = code_of((Building.__module__, *modules_behind(spec.target, point.settings, origin)))
         export = _export_stem(point, config.export) if config.export and not config.dry_run else None
+        task = Building(spec.name, plain(point.settings), point.data_seed, export)
+        key = digest([task.dataset, task.settings, task.seed, target, code.files, code.versions])
         if spec.cache and not export and (built := _cached(key)):
-            ready[key] = built
+            points.built[place] = built
         elif not (spec.cache and config.dry_run):
-            jobs[key] = Job(
-                "bench_core.evaluate.building:build", arguments | {"export": export}, (origin,), code, limits_of(plan)
-            )
-    for key, outcome in run_all(
-        dict(reversed(jobs.items()))
-    ):  # Sizes usually rise, and the slowest should start first.
-        if outcome.status == "bad_input":
+            jobs[key] = Job(task, (origin,), code, limits_of(plan))
+            places[key].append(place)
+    for key, outcome in run_all(jobs):
+        if outcome.bad_input:
             raise InputError(outcome.message)
-        ready[key] = outcome.value if outcome.status == "ok" else outcome
-        if spec.cache and outcome.status == "ok":
+        if outcome.status is not Status.OK:
+            points.failed.update(dict.fromkeys(places[key], outcome))
+            continue
+        points.built.update(dict.fromkeys(places[key], outcome.value))
+        if spec.cache:
             _remember(key, outcome.value)
-    points = [ready.get(key) for key in keys]
-    _check_accepted(plan, [each for each in points if isinstance(each, Built)])
+    for method, (_, built) in product(plan.methods, sorted(points.built.items())):
+        _check_accepted(method, built.record)
     return points
 
 
-def _check_accepted(plan: Plan, points: list[Built]) -> None:
-    for method in plan.methods:
-        for built in points if method.spec.accepts else ():
-            assert method.spec.accepts is not None
-            try:
-                method.spec.accepts(method.settings, built.record.facts)
-            except InputError as error:
-                raise InputError(f"classifier '{method.spec.name}' on {built.record.name}: {error}") from None
+def _check_accepted(method: Method, point: PointRecord) -> None:
+    try:
+        if method.spec.accepts:
+            method.spec.accepts(method.settings, point.facts)
+    except InputError as error:
+        raise InputError(f"classifier '{method.spec.name}' on {point.name}: {error}") from None
 
 
 def _export_stem(point: Point, folder: str) -> str:
     size = "" if point.size is None else f"{point.spec.size}={point.size:g}"
     name = ",".join(filter(None, (point.spec.name, size, point.variant, f"seed={point.seed}")))
-    return str(Path(folder).absolute() / safe_name(name))
+    return str(Path(folder).expanduser().absolute() / safe_name(name))
 
 
 def _cached(key: str) -> Built | None:

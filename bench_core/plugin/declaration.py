@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, make_dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field, make_dataclass
 from typing import Any, TypeVar, get_type_hints
 
 from bench_core.errors import InputError
@@ -62,7 +63,7 @@ def _described(maker: Callable[..., Any]) -> dict[str, Any]:
         fields.append((name, hint, field(default_factory=_constant(default))))
 
     def target(settings: Any, seed: int) -> Any:
-        return maker(**asdict(settings), **dict.fromkeys(seeded, seed))
+        return maker(**deepcopy(vars(settings)), **dict.fromkeys(seeded, seed))
 
     target.__module__ = maker.__module__
     summary = (maker.__doc__ or "").strip().partition("\n")[0]

@@ -1,6 +1,7 @@
 """Finding plugins and collecting what they register."""
 
 import importlib
+import inspect
 import sys
 import traceback
 from collections.abc import Iterable
@@ -9,8 +10,9 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
-from typing import Generic, TypeVar
+from pkgutil import resolve_name
+from types import SimpleNamespace
+from typing import Any, Generic, TypeVar
 
 import pluggy
 
@@ -31,6 +33,17 @@ class Origin:
     module: str
     folder: str | None = None
     """The folder of a one-file plugin, which goes on the import path."""
+    attribute: str | None = None
+    """Of an entry point of the form `module:object`."""
+
+    def load(self) -> Any:
+        """The module or object whose members are hooks and declared things."""
+        if self.attribute is None:
+            return importlib.import_module(self.module)
+        thing = resolve_name(f"{self.module}:{self.attribute}")
+        if inspect.isfunction(thing) or hasattr(thing, DECLARED):
+            return SimpleNamespace(**{self.attribute.rpartition(".")[2]: thing})
+        return thing
 
 
 class Catalogue(dict[str, T], Generic[T]):
@@ -74,7 +87,7 @@ class Registry:
             self._add_suites(folder, Origin(str(folder), ""))
         for origin in self.origins:
             try:
-                self._add_plugin(importlib.import_module(origin.module), origin)
+                self._add_plugin(origin.load(), origin)
             except _ConflictError:
                 raise
             except (Exception, SystemExit) as error:
@@ -85,7 +98,7 @@ class Registry:
         """The top-level packages that hold plugins."""
         return frozenset(origin.module.partition(".")[0] for origin in self.origins)
 
-    def _add_plugin(self, module: ModuleType, origin: Origin) -> None:
+    def _add_plugin(self, module: Any, origin: Origin) -> None:
         if (version := getattr(module, "BENCH_API", hooks.API_VERSION)) != hooks.API_VERSION:
             raise _ConflictError(
                 f"the plugin '{origin.name}' is written for API version {version!r}, but this bench-core has version "
@@ -101,8 +114,11 @@ class Registry:
             *(hook.register_commands, hook.register_sections),
         )
         specs = [spec for register in registers for result in register() for spec in result]
-        specs += [vars(each)[DECLARED] for each in vars(module).values() if DECLARED in getattr(each, "__dict__", ())]
+        members = getattr(module, "__dict__", {}).values()
+        specs += [vars(each)[DECLARED] for each in members if DECLARED in getattr(each, "__dict__", ())]
         folders = [Path(folder) for result in hook.register_config_folders() for folder in result]
+        if origin.attribute and not (specs or folders):
+            raise InputError(f"{origin.module}:{origin.attribute} is neither decorated nor a hook, and holds none.")
         for spec in specs:
             _check(spec)
         try:
@@ -144,9 +160,8 @@ def _check(spec: object) -> None:
 
 def discover(files: Iterable[str | PathLike[str]] = (), config_folders: Iterable[str | PathLike[str]] = ()) -> Registry:
     """The installed plugins, and the one-file plugins in `files`."""
-    installed = sorted(
-        (Origin(entry.name, entry.module) for entry in entry_points(group="bench_core")), key=lambda each: each.name
-    )
+    entries = sorted(entry_points(group="bench_core"), key=lambda entry: entry.name)
+    installed = [Origin(entry.name, entry.module, attribute=entry.attr) for entry in entries]
     folders = [Path(importlib.import_module("bench_conf").__path__[0]), *map(Path, config_folders)]
     return Registry([*installed, *(_local(Path(file).expanduser(), installed) for file in files)], folders)
 

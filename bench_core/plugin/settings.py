@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -14,7 +14,7 @@ from bench_core.errors import InputError, unknown
 
 MOST_CELLS = 100_000
 
-_RULES = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+_RULES = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, extra="forbid")
 
 
 def names(schema: type) -> list[str]:
@@ -27,10 +27,10 @@ def validate(schema: type, values: Mapping[str, Any], place: str) -> Any:
     for name in values:
         if name not in names(schema):
             raise unknown("setting", f"{prefix}{name}", (prefix + each for each in names(schema)))
-    given = {
-        name: [value] if name in _sequences(schema) and isinstance(value, str | int | float) else value
-        for name, value in values.items()
-    }
+    given = _over_nested_defaults(defaults(schema), values)
+    for name, value in values.items():
+        if name in _sequences(schema) and isinstance(value, str | int | float):
+            given[name] = [value]
     try:
         return _adapter(schema).validate_python([given])[0]
     except ValidationError as error:
@@ -38,6 +38,8 @@ def validate(schema: type, values: Mapping[str, Any], place: str) -> Any:
         if len(first["loc"]) < 2:
             raise InputError(f"{place or 'config'}: {first['msg'].removeprefix('Value error, ')}") from None
         name = str(first["loc"][1])
+        if first["type"] == "unexpected_keyword_argument":
+            raise InputError(f"unknown setting '{prefix}{'.'.join(map(str, first['loc'][1:]))}'.") from None
         if first["type"] == "missing":
             raise InputError(f"{prefix}{name} needs a value.") from None
         cause = first["msg"].replace("Input should", "it must").replace("Value error, ", "")
@@ -82,6 +84,23 @@ def check_cell_count(count: int) -> None:
             f"this run has {count:,} cells or more, and the limit is {MOST_CELLS:,}.\n"
             "Sweep fewer values, or split the run."
         )
+
+
+def defaults(schema: type) -> dict[str, Any]:
+    return {
+        each.name: each.default if each.default_factory is MISSING else each.default_factory()
+        for each in fields(schema)
+    }
+
+
+def _over_nested_defaults(defaults: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Setting one field of a nested dataclass keeps the other fields of its default."""
+    given = dict(values)
+    for name, value in values.items():
+        if isinstance(value, Mapping) and is_dataclass(default := defaults.get(name)):
+            kept = {each: getattr(default, each) for each in names(type(default))}
+            given[name] = kept | _over_nested_defaults(kept, value)
+    return given
 
 
 def _spell(value: Any) -> str:

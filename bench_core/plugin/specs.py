@@ -7,8 +7,11 @@ scalar field is a grid axis; a field typed as a tuple or a dict is never one.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
+
+from bench_core.errors import InputError
 
 Target = str | Callable[..., Any]
 """A callable, or its name as "package.module:attribute"."""
@@ -74,6 +77,20 @@ class ClassifierSpec:
     """`accepts(settings, data.facts)` raises `InputError`, before any cell runs, for data past a limit."""
     sample: Mapping[str, Any] = field(default_factory=dict)
     """Settings that make `check` quick."""
+    needs: Mapping[str, str] = field(default_factory=dict)
+    """Libraries that may be absent, by import name, each with a sentence on how to get it. Without one, a suite runs
+    its other classifiers and says so, and asking for this one by name is refused."""
+
+    def lacks(self) -> str:
+        """Why it cannot run here, or ""."""
+        for library, remedy in self.needs.items():
+            if find_spec(library) is None:
+                return f"the library {library} is not installed. {remedy}"
+        return ""
+
+    def require_libraries(self) -> None:
+        if cause := self.lacks():
+            raise InputError(f"classifier '{self.name}' cannot run: {cause}")
 
 
 @dataclass(frozen=True)
@@ -108,7 +125,10 @@ class CommandSpec:
 
     name: str
     target: Target
-    """`target(arguments: list[str]) -> int`, the exit code. An `InputError` is printed and exits with 2."""
+    """`target(arguments: list[str]) -> int`, the exit code. An `InputError` is printed and exits with 2.
+
+    A target with the parameter `registry` also gets all that the plugins register, such as `registry.classifiers`.
+    """
     summary: str = ""
 
 

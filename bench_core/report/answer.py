@@ -187,12 +187,14 @@ def _device(study: Study, view: View) -> Iterator[str]:
 
 def _cautions(study: Study) -> Iterator[str]:
     cells = study.results.drop_duplicates(["dataset", "size", "classifier", "variant", "seed"])
-    if len(failed := cells[cells["status"] != "ok"]):
+    if len(failed := study.failed):
         causes = ", ".join(f"{count:,} {status}" for status, count in failed["status"].value_counts().items())
         yield (
             f"{len(failed):,} of {counted(len(cells), 'cell')} failed ({causes}), of "
             f"{join_words(failed['classifier'].unique(), MOST_NAMES)}. They count toward no accuracy or time."
         )
+    for name, cause in study.provenance.get("left_out", {}).items():
+        yield f"The suite's classifier {name} was left out, as {cause}"
     outcomes = [outcome for method in gather(study) for outcome in method.outcomes]
     if len(hosts := {outcome.host for outcome in outcomes}) > 1:
         shown = join_words(dict.fromkeys(view.host for view in views(study)))

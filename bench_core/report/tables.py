@@ -19,12 +19,14 @@ class Field(NamedTuple):
     interval: tuple[str, str] | None = None
 
 
-def table(study: Study, name: str, caption: str, frame: pd.DataFrame, *fields: Field, folded: bool = True) -> Table:
-    """The fields that have a value, after whichever of dataset, host and size tell the rows apart."""
-    finished = study.results[study.results["status"] == "ok"]
-    places = [Field("dataset", "Dataset")] * (study.results["dataset"].nunique() > 1)
-    places += [Field("host", "Host")] * (finished["host"].nunique() > 1)
-    places += [Field("size", "Size", format_size)]
+def table_of(study: Study, name: str, caption: str, frame: pd.DataFrame, *fields: Field, folded: bool = True) -> Table:
+    """A table of those fields that have a value, after whichever of dataset, host and size tell the rows apart."""
+    places = []
+    if study.results["dataset"].nunique() > 1:
+        places.append(Field("dataset", "Dataset"))
+    if study.finished["host"].nunique() > 1:
+        places.append(Field("host", "Host"))
+    places.append(Field("size", "Size", format_size))
     columns, formats, intervals = {}, {}, {}
     for source, heading, show, interval in (*places, *fields):
         if source not in frame or frame[source].isna().all():

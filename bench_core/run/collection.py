@@ -6,11 +6,11 @@ from typing import Any
 
 from bench_core.evaluate.building import Built
 from bench_core.execution.jobs import Outcome
-from bench_core.plan.cells import Cell
+from bench_core.plan.cells import Cell, Grid
 from bench_core.run.progress import notice
-from bench_core.run.rows import point_key, rows_of
+from bench_core.run.rows import blocked_row, point_key, rows_of
 from bench_core.store.folder import DamagedFileError, Store
-from bench_core.store.records import CellRecord
+from bench_core.store.records import CellRecord, Status
 
 _SETTING = ("commit", "cpu", "cores", "platform", "python", "threads", "concurrent_cells")
 
@@ -18,27 +18,26 @@ _SETTING = ("commit", "cpu", "cores", "platform", "python", "threads", "concurre
 class Collector:
     """Stores each outcome as it comes, and keeps only its rows in memory."""
 
-    def __init__(self, store: Store, suite: str, cells: list[Cell]) -> None:
-        self._store, self._suite, self._cells = store, suite, cells
+    def __init__(self, store: Store, suite: str, grid: Grid) -> None:
+        self._store, self._suite = store, suite
         self._by_key: dict[str, list[Cell]] = defaultdict(list)
         """Variants that differ only in their runtime model share a key, and are computed once."""
         self._rows: dict[int, list[dict[str, Any]]] = {}
         self._settings: dict[str, set[Any]] = defaultdict(set)
         self._versions: dict[str, str] = {}
         self._finished: set[str] = set()
-        for cell in cells:
-            if cell.job:
-                self._by_key[cell.key].append(cell)
-            else:
-                self._rows[id(cell)] = list(rows_of(suite, cell, None))
-        for built in {id(cell.data): cell.data for cell in cells if isinstance(cell.data, Built)}.values():
+        for slot, failure in grid.blocked:
+            self._rows[slot.number] = [blocked_row(suite, slot, failure)]
+        for cell in grid.cells:
+            self._by_key[cell.key].append(cell)
+        for built in {id(cell.data): cell.data for cell in grid.cells}.values():
             self._keep_point(built)
 
     def take_stored(self, rerun: bool) -> list[Cell]:
         """Use the finished cells in the store, and return those that must run."""
         missing = []
         for key, cells in self._by_key.items():
-            if (record := self._stored(key)) and record.status == "ok":
+            if (record := self._stored(key)) and record.status is Status.OK:
                 self._finished.add(key)
                 if not rerun:
                     self._add(key, record)
@@ -49,23 +48,24 @@ class Collector:
     def take_outcome(self, key: str, outcome: Outcome, provenance: dict[str, Any]) -> None:
         cell = self._by_key[key][0]
         record = cell.record(outcome, provenance)
-        if record.status == "ok" or key not in self._finished:  # A failed rerun never replaces a finished cell.
+        if record.status is Status.OK or key not in self._finished:  # A failed rerun never replaces a finished cell.
             self._store.put_cell(key, record)
-        if record.status != "ok":
+        if record.status is not Status.OK:
             notice(f"{record.status}: {cell.title}: {record.message}")
         self._add(key, record)
 
     def rows(self) -> list[dict[str, Any]]:
-        return [row for cell in self._cells for row in self._rows[id(cell)]]
+        return [row for number in sorted(self._rows) for row in self._rows[number]]
 
     def provenance(self) -> dict[str, Any]:
         """The setting in which the cells ran. Where they differ, as after a resumed run, every value is listed."""
-        merged = {name: sorted(values) for name, values in sorted(self._settings.items())}
-        setting = {name: each[0] if len(each) == 1 else ", ".join(map(str, each)) for name, each in merged.items()}
+        setting = {}
+        for name, values in sorted(self._settings.items()):
+            setting[name] = min(values) if len(values) == 1 else ", ".join(map(str, sorted(values)))
         return setting | {"versions": dict(sorted(self._versions.items()))}
 
     def tally(self, computed: int) -> str:
-        failed = sum(rows[0]["status"] != "ok" for rows in self._rows.values())
+        failed = sum(rows[0]["status"] != Status.OK for rows in self._rows.values())
         return f"cells: {computed} computed, {len(self._by_key) - computed} cached, {failed} failed"
 
     def _stored(self, key: str) -> CellRecord | None:
@@ -83,7 +83,7 @@ class Collector:
 
     def _add(self, key: str, record: CellRecord) -> None:
         for cell in self._by_key[key]:
-            self._rows[id(cell)] = list(rows_of(self._suite, cell, record))
+            self._rows[cell.number] = rows_of(self._suite, cell, record)
         for name in record.provenance.keys() & _SETTING:
             self._settings[name].add(record.provenance[name])
         self._versions |= record.provenance["key"]["versions"]

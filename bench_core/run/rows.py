@@ -1,17 +1,16 @@
 """From a stored cell to its rows in the table of results."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 from bench_core.evaluate.building import Built
 from bench_core.execution.fingerprints import digest
 from bench_core.execution.jobs import Outcome
-from bench_core.plan.cells import Cell
+from bench_core.plan.cells import Cell, Slot
 from bench_core.plan.planning import Method
 from bench_core.plugin.registry import describe
 from bench_core.plugin.specs import resolve
-from bench_core.store.records import CellRecord
+from bench_core.store.records import CellRecord, Status
 
 
 def point_key(built: Built) -> str:
@@ -19,27 +18,18 @@ def point_key(built: Built) -> str:
     return digest([built.content, record.name, record.size, record.note, record.facts, record.classes])
 
 
-def rows_of(suite: str, cell: Cell, record: CellRecord | None) -> Iterator[dict[str, Any]]:
-    """One row for each budget, or one for a failure. Without a record, the failure is the dataset's."""
-    method = cell.method
-    row = {
-        "suite": suite,
-        "dataset": cell.dataset,
-        "size": cell.size,
-        "classifier": method.spec.name,
-        "variant": method.variant,
-        "seed": cell.point.seed,
-        "runtime": method.runtime.name if method.runtime else "",
-        "budget_unit": method.spec.budget or "",
-        "cell": cell.key,
-    }
-    if isinstance(cell.data, Outcome):
-        message = f"{cell.data.status}: {cell.data.message}"
-        yield row | {"status": "dataset_failed", "message": message, "host": cell.data.host, "point": ""}
-        return
-    assert record is not None and cell.data is not None
+def blocked_row(suite: str, slot: Slot, failure: Outcome) -> dict[str, Any]:
+    """The one row of a slot whose dataset failed."""
+    message = f"{failure.status}: {failure.message}"
+    ending = {"status": Status.DATASET_FAILED, "message": message, "host": failure.host, "cell": "", "point": ""}
+    return _names(suite, slot) | ending
+
+
+def rows_of(suite: str, cell: Cell, record: CellRecord) -> list[dict[str, Any]]:
+    """One row for each budget, or one for a failure."""
     labels = cell.data.record.labels
-    row |= {
+    row = _names(suite, cell) | {
+        "cell": cell.key,
         "status": record.status,
         "message": record.message,
         "host": record.host,
@@ -47,22 +37,35 @@ def rows_of(suite: str, cell: Cell, record: CellRecord | None) -> Iterator[dict[
         "test_examples": len(labels),
         "peak_memory_bytes": record.peak_memory_bytes,
     }
-    if record.status != "ok":
-        yield row
-        return
-    try:
-        modelled = [_modelled(method, workload) for workload in record.workloads if method.runtime]
-    except Exception as error:
-        yield row | {"status": "error", "message": f"runtime model '{row['runtime']}': {describe(error)}"}
-        return
+    if record.status is not Status.OK:
+        return [row]
+    rows = []
     for at, budget in enumerate(record.budgets):
-        yield row | {
+        measured = {
             "budget": budget,
             "accuracy": float((record.predictions[at] == labels).mean()),
             "fit_seconds": record.fit_seconds,
             "decision_seconds": record.decision_seconds[at],
-            **(modelled[at] if modelled else {}),
         }
+        try:
+            modelled = _modelled(cell.method, record.workloads[at]) if cell.method.runtime else {}
+        except Exception as error:
+            return [row | {"status": Status.ERROR, "message": f"runtime model '{row['runtime']}': {describe(error)}"}]
+        rows.append(row | measured | modelled)
+    return rows
+
+
+def _names(suite: str, slot: Slot) -> dict[str, Any]:
+    return {
+        "suite": suite,
+        "dataset": slot.dataset,
+        "size": slot.size,
+        "classifier": slot.method.spec.name,
+        "variant": slot.method.variant,
+        "seed": slot.point.seed,
+        "runtime": slot.method.runtime.name if slot.method.runtime else "",
+        "budget_unit": slot.method.spec.budget or "",
+    }
 
 
 def _modelled(method: Method, workload: dict[str, float]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from bench_core.execution import provenance
 from bench_core.execution.cluster import Cluster
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.local import LocalPool
-from bench_core.plan.cells import Cell, cells_of
+from bench_core.plan.cells import Cell, Grid, grid_of
 from bench_core.plan.planning import Plan, plan
 from bench_core.plan.points import prepare_points
 from bench_core.plugin.registry import Registry, discover
@@ -45,10 +45,8 @@ def preview(registry: Registry, planned: Plan) -> pd.DataFrame:
     """The cells of a plan, each with the reason that it would run. The results folder is only read."""
     store = _store(planned)
     with LocalPool() as pool:
-        cells = _prepare(registry, planned, pool)
-    return pd.DataFrame(
-        {"cell": [cell.title for cell in cells], "reason": list(dry_run.reasons(store, cells, planned.config.rerun))}
-    )
+        grid = _prepare(registry, planned, pool)
+    return pd.DataFrame(dry_run.reasons(store, grid, planned.config.rerun), columns=["cell", "reason"])
 
 
 def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPool | None = None) -> Study:
@@ -58,11 +56,11 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
         with ExitStack() as processes:
             pool = pool or processes.enter_context(LocalPool())
             cluster = processes.enter_context(Cluster(planned.config.cluster)) if planned.config.cluster else None
-            cells = _prepare(registry, planned, pool)
+            grid = _prepare(registry, planned, pool)
             folder.enter_context(store.writing())
-            collector = Collector(store, planned.config.suite, cells)
+            collector = Collector(store, planned.config.suite, grid)
             missing = collector.take_stored(planned.config.rerun)
-            jobs = {cell.key: cell.job for cell in _in_running_order(missing) if cell.job}
+            jobs = {cell.key: cell.job for cell in _in_running_order(missing)}
             workers = cluster.slots if cluster else _workers(planned)
             outcomes = cluster.run_all(jobs) if cluster else pool.run_all(jobs, workers)
             setting = {
@@ -71,9 +69,8 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
                 "concurrent_cells": max(1, min(workers, len(jobs))),
             }
             for key, outcome in with_progress(outcomes, len(jobs), "cells"):
-                collector.take_outcome(
-                    key, outcome, setting | {"finished": datetime.now(UTC).isoformat("T", "seconds")}
-                )
+                finished = datetime.now(UTC).isoformat("T", "seconds")
+                collector.take_outcome(key, outcome, setting | {"finished": finished})
         notice(collector.tally(len(jobs)))
         spec = planned.points[0].spec
         store.put_run(
@@ -82,7 +79,7 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
                 "kind": spec.kind,
                 "size_label": spec.size_label,
                 "config": planned.resolved(),
-                "provenance": collector.provenance(),
+                "provenance": collector.provenance() | ({"left_out": planned.left_out} if planned.left_out else {}),
                 "rows": collector.rows(),
             }
         )
@@ -102,11 +99,14 @@ def _workers(planned: Plan) -> int:
     return planned.config.workers or max(1, provenance.cores() // planned.config.threads)
 
 
-def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> list[Cell]:
+def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
+    for name, cause in planned.left_out.items():
+        notice(f"notice: {name} is left out, as {cause}")
+
     def run_all(jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
         return with_progress(pool.run_all(jobs, _workers(planned)), len(jobs), "datasets")
 
-    return list(cells_of(registry, planned, prepare_points(registry, planned, run_all)))
+    return grid_of(registry, planned, prepare_points(registry, planned, run_all))
 
 
 def _in_running_order(cells: list[Cell]) -> list[Cell]:

@@ -15,6 +15,7 @@ from bench_core.execution.local import LocalPool
 from bench_core.plan.planning import plan
 from bench_core.plugin.registry import discover
 from bench_core.run.runner import run
+from bench_core.store.records import Status
 from bench_core.store.study import Study
 
 _Sample = tuple[str, float | None, str, Any]
@@ -34,10 +35,12 @@ def track(
     budget and as means over seeds, are `error`, `decision_seconds`, `fit_seconds`, `peak_memory_bytes`,
     `device_seconds` (modelled), `seconds_to_0.9` and so on for each target, and, with no size, `scaling_exponent`.
     What does not apply or is not reached is left out. A failed cell has the one metric `failure`, with its messages.
-    The list is empty if this version lacks the suite or the classifier.
+    The list is empty if this version lacks the suite or the classifier, or this machine a library that it needs.
     """
     registry = discover(plugins)
     if not registry.broken and (suite not in registry.suites or classifier not in registry.classifiers):
+        return []
+    if registry.classifiers[classifier].lacks():
         return []
     config = load_config(registry, [f"suite={quoted(suite)}", "workers=1", *overrides])
     samples: dict[tuple[str, float | None, str], list[Any]] = defaultdict(list)
@@ -56,7 +59,7 @@ def track(
 def _samples(study: Study) -> Iterator[_Sample]:
     for _, rows in study.results.groupby(["variant", "size"], dropna=False):
         place = rows["variant"].iloc[0], float(rows["size"].iloc[0])
-        if (failed := rows["status"] != "ok").any():
+        if (failed := rows["status"] != Status.OK).any():
             yield *place, "failure", "{status}: {message}".format(**rows[failed].iloc[0])
             continue
         final = rows.groupby("cell").tail(1)

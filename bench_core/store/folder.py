@@ -113,7 +113,7 @@ def write_record(path: Path, record: CellRecord | PointRecord) -> None:
     rest = {name: value for name, value in vars(record).items() if name not in members}
     members["json"] = np.frombuffer(_json({"format": FORMAT_VERSION, **rest}), dtype=np.uint8)
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **members)
+    np.savez_compressed(buffer, **members)
     write_atomically(path, buffer.getvalue())
 
 

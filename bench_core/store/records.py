@@ -1,10 +1,23 @@
 """What a run stores about each dataset point and each cell."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+class Status(StrEnum):
+    """How a cell, or the building of its dataset, ended. docs/results.md gives the causes."""
+
+    OK = "ok"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    OUT_OF_MEMORY = "out_of_memory"
+    CRASHED = "crashed"
+    CODE_MISMATCH = "code_mismatch"
+    DATASET_FAILED = "dataset_failed"
 
 
 def _empty() -> NDArray[np.integer]:
@@ -34,8 +47,7 @@ class PointRecord:
 class CellRecord:
     """The outcome of one classifier variant on one dataset point."""
 
-    status: str
-    """ok, error, timeout, out_of_memory, crashed or code_mismatch."""
+    status: Status
     message: str = ""
     host: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -59,3 +71,6 @@ class CellRecord:
     peak_memory_bytes: int | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
     """Where and when it ran: CPU, threads, concurrent cells, commit, versions, and the parts of its key."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "status", Status(self.status))  # It is stored as text.

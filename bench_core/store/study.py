@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from bench_core.store.folder import Store
-from bench_core.store.records import CellRecord, PointRecord
+from bench_core.store.records import CellRecord, PointRecord, Status
 
 COLUMNS = {
     "suite": "str",
@@ -47,6 +47,16 @@ class Study:
     provenance: dict[str, Any]
     results: pd.DataFrame
     """A row for each cell and budget, with the columns of `COLUMNS`."""
+
+    @property
+    def finished(self) -> pd.DataFrame:
+        """The rows of the cells that ended well."""
+        return self.results[self.results["status"] == Status.OK]
+
+    @property
+    def failed(self) -> pd.DataFrame:
+        """The other rows, one for each cell."""
+        return self.results[self.results["status"] != Status.OK]
 
     def cell(self, key: str) -> CellRecord:
         """The stored cell that the `cell` column names."""

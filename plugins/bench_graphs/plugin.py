@@ -57,6 +57,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         settings=settings.GrakelSettings,
         summary="Any GraKeL kernel, with an SVM; by default Weisfeiler-Lehman, as a library-speed baseline.",
         accepts=_accept_grakel,
+        needs={"grakel": "GraKeL comes with bench-core on Python 3.11 and 3.12, and has no release for 3.13."},
     )
     yield invariant(
         "spectral",

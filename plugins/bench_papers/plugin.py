@@ -9,6 +9,6 @@ BENCH_API = 1
 
 @hookimpl
 def register_sections() -> Iterator[SectionSpec]:
-    yield SectionSpec("gbs_claims", "bench_papers.sureka_guha.claims:claims_section", kinds=("graph_pair",))
+    yield SectionSpec("gbs_claims", "bench_papers.sureka_guha.section:claims_section", kinds=("graph_pair",))
     yield SectionSpec("gbs_device", "bench_papers.sureka_guha.device:device_section", kinds=("graph_pair",))
     yield SectionSpec("series_paper", "bench_papers.bondesan_welling.section:section", kinds=("series",))

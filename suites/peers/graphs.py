@@ -53,7 +53,7 @@ def _random_graphs(count: int, vertices: int, rng: np.random.Generator) -> list[
 
 
 def _locate(name: str) -> Path:
-    folder = Path(os.environ.get("BENCH_DATA", Path(__file__).resolve().parents[3] / "shared" / "data")) / "tu"
+    folder = Path(os.environ.get("BENCH_DATA", "$BENCH_DATA")) / "tu"
     for path in (folder / name, folder / f"{name}.zip"):
         if path.exists():
             return find_set(path, name)

@@ -41,7 +41,7 @@ def comparisons(seed: int) -> Iterator[Comparison]:
             _write_set(Path(folder), count, length, np.random.default_rng(seed))
             for suffix in AEON_READERS:
                 yield _reading(Path(folder, f"Walks_TRAIN{suffix}"), f"2 × {count:,} series of {length}")
-    real = Path(os.environ.get("BENCH_DATA", "../shared/data"), "ucr/tsv/GunPoint/GunPoint_TRAIN.tsv")
+    real = Path(os.environ.get("BENCH_DATA", "$BENCH_DATA"), "ucr/tsv/GunPoint/GunPoint_TRAIN.tsv")
     if real.exists():
         yield _reading(real, "GunPoint")
     else:

@@ -92,7 +92,7 @@ def test_a_worker_with_other_code_is_detected(bench):
 
     other = bench.folder / "other" / "bench_core"
     shutil.copytree(Path(bench_core.__file__).parent, other)
-    (other / "voting.py").write_text((other / "voting.py").read_text().replace("argmax", "argmin"))
+    (other / "plugin/voting.py").write_text((other / "plugin/voting.py").read_text().replace("argmax", "argmin"))
     dask = Dask(bench)
     dask.add_worker("stale", PYTHONPATH=str(other.parent))
     assert bench.toy("classifiers=[noisy]", "dataset.width=2", f"cluster={dask.address}").code == 1

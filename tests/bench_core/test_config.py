@@ -1,6 +1,7 @@
 import pytest
 import yaml
 
+from bench_core import load_study
 from bench_core.config.composing import load_config
 from bench_core.plan.planning import plan
 from bench_core.plugin.registry import discover
@@ -104,3 +105,78 @@ def test_the_callers_own_hydra_state_is_left_alone(bench):
     with initialize_config_dir(str(bench.folder / "own"), version_base="1.3"):
         assert planned().config.suite == "toy"
         assert compose("main").answer == 42
+
+
+def test_only_a_path_chooses_another_source(bench):
+    refused = bench.command("suite=vertex_minor_matched", "dataset.child_nodes=5", "--cfg")
+    assert refused.code == 2 and "unknown setting 'dataset.child_nodes'" in refused.err
+    chosen = bench.command("suite=vertex_minor_matched", "dataset.path=a.csv", "dataset.test_share=0.5", "--cfg")
+    assert yaml.safe_load(chosen.out)["dataset"]["source"] == "pair_table"
+
+
+@pytest.mark.parametrize("path", ["s3://b/x", "./a//b/", "~/x", "a (1), b.txt"])
+def test_a_plugins_path_arrives_as_typed(bench, path):
+    assert planned(f"dataset.path={path}").points[0].settings.path == path
+
+
+NESTED = """
+from dataclasses import dataclass
+import bench_core
+
+@dataclass(frozen=True)
+class Rule:
+    cut: float = 0.0
+    label: int = 0
+
+@bench_core.classifier("nested", "vector")
+class Nested:
+    def __init__(self, rule: Rule = Rule(label=1)):
+        self.rule = rule
+    def fit(self, inputs, labels):
+        pass
+    def predict(self, inputs):
+        return [0] * len(inputs)
+    def details(self):
+        return {"cut": self.rule.cut, "label": self.rule.label}
+"""
+
+
+def test_nested_settings_arrive_as_their_dataclass_and_keep_their_default(bench):
+    bench.write("plug/nested.py", NESTED)
+    chosen = ("--plugin=plug/nested.py", "classifiers=[nested]", "dataset.width=2")
+    assert bench.toy(*chosen, "classifier.nested.rule.cut=2").code == 0
+    study = load_study("out")
+    assert study.cell(study.results["cell"][0]).details == [{"cut": 2, "label": 1}]
+    assert "unknown setting 'classifier.nested.rule.cot'" in bench.toy(*chosen, "classifier.nested.rule.cot=2").err
+
+
+@pytest.mark.parametrize("suite", ["mine", "heir"])
+def test_hydras_own_section_is_refused_by_name(bench, suite):
+    bench.write("plug/suite/mine.yaml", "defaults: [toy, _self_]\nhydra: {run: {dir: elsewhere}}")
+    bench.write("plug/suite/heir.yaml", "defaults: [mine, _self_]")
+    finished = bench.toy(f"suite={suite}")
+    assert finished.code == 2 and "mine.yaml sets up 'hydra'" in finished.err
+
+
+def test_the_seed_and_the_suite_can_be_interpolated(bench):
+    assert planned("output=r/${suite}_${seed}").config.output == "r/toy_0"
+    bench.write("plug/suite/mine.yaml", "defaults: [toy, _self_]\noutput: ${suite}-${seed}")
+    assert planned("suite=mine", "seed=7").config.output == "mine-7"
+
+
+NEEDY = """
+import bench_core
+
+@bench_core.classifier("needy", "vector", needs={"not_installed_anywhere": "Ask its author."})
+class Needy: ...
+"""
+
+
+def test_a_suite_leaves_out_what_cannot_run_here_and_says_so(bench):
+    bench.write("plug/needy.py", NEEDY)
+    bench.write("plug/suite/mine.yaml", "defaults: [toy, _self_]\nclassifiers: [needy, centroid]")
+    finished = bench.toy("--plugin=plug/needy.py", "suite=mine", report=True)
+    assert finished.code == 0 and set(bench.results()["classifier"]) == {"centroid"}
+    assert "needy was left out" in (bench.out / "report.html").read_text("utf-8")
+    by_name = bench.toy("--plugin=plug/needy.py", "classifiers=[needy,centroid]")
+    assert by_name.code == 2 and "Ask its author." in by_name.err

@@ -91,6 +91,8 @@ def test_reading_a_graph_does_not_count_as_changing_it():
     "name", [*BUILT_IN.classifiers, *(name for name, spec in BUILT_IN.datasets.items() if spec.sample is not None)]
 )
 def test_built_ins_keep_the_contract(name):
+    if name in BUILT_IN.classifiers and (cause := BUILT_IN.classifiers[name].lacks()):
+        pytest.skip(cause)
     assert_contract(name)
 
 

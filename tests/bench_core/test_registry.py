@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from bench_core.plugin.registry import discover
+
 BROKEN = {
     "import not_installed_anywhere": "No module named 'not_installed_anywhere'",
     "def (": "SyntaxError",
@@ -60,3 +62,33 @@ def test_help_loads_every_plugin_without_a_numeric_library():
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "vertex-minor" in run.stdout and "irregular_series" in run.stdout
     assert "pluggy" in imported and not imported & {"numpy", "hydra", "torch", "networkx"}
+
+
+OBJECTS = """
+import bench_core
+
+@bench_core.classifier("first", "vector")
+class First: ...
+
+@bench_core.classifier("second", "vector")
+class Second: ...
+
+class Hooks:
+    @bench_core.hookimpl
+    def register_classifiers(self):
+        yield bench_core.ClassifierSpec("third", First, ("vector",))
+
+hooks = Hooks()
+number = 3
+"""
+
+
+@pytest.mark.parametrize(("attribute", "names"), [("First", {"first"}), ("hooks", {"third"}), ("number", set())])
+def test_an_entry_point_may_name_an_object(bench, attribute, names):
+    bench.write("site/objects.py", OBJECTS)
+    bench.write("site/objects-1.dist-info/METADATA", "Name: objects\nVersion: 1")
+    bench.write("site/objects-1.dist-info/entry_points.txt", f"[bench_core]\nmine = objects:{attribute}")
+    sys.path.insert(0, str(bench.folder / "site"))
+    registry = discover()
+    assert registry.classifiers.keys() & {"first", "second", "third"} == names
+    assert ("neither decorated nor a hook" in registry.broken.get("mine", "")) == (not names)

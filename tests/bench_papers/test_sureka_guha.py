@@ -3,14 +3,15 @@ from dataclasses import asdict, replace
 import pytest
 
 from bench_core.report import Figure, Palette, Table, render_figure
-from bench_papers.sureka_guha.claims import claims_section
+from bench_papers.sureka_guha.claims import judge_claims
 from bench_papers.sureka_guha.device import device_section, device_table
-from bench_papers.sureka_guha.methods import AS_PUBLISHED
+from bench_papers.sureka_guha.methods import FOUR_METHODS, GBS, SPECTRAL, SPECTRAL_LC, Form
+from bench_papers.sureka_guha.section import claims_section
 from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
-from bench_papers.sureka_guha.verdicts import FOUR_METHODS, judge_claims
 from bench_photonics.settings import VoteSettings
 from tests.bench_core.analysis.simulation import Method, simulate
 
+AS_PUBLISHED = {form.classifier: form.settings for form in (*FOUR_METHODS, SPECTRAL, SPECTRAL_LC, GBS)}
 VARIANTS = {
     "library": {"engine": "library"},
     "joined": {"pair": "joined"},
@@ -36,7 +37,7 @@ def paper(gbs=1.0, spectral_lc=1.0, device=1e-5, wl=0.6):
         return lambda size, budget: final if budget == 101 else 0.5
 
     return [
-        *(Method(name, wl if name == "wl" else 0.6) for name in FOUR_METHODS),
+        *(Method(form.classifier, wl if form.classifier == "wl" else 0.6) for form in FOUR_METHODS),
         Method("wl", 0.95, variant="joined"),
         Method("spectral", 0.8),
         Method("spectral_lc", voting(spectral_lc), lambda size, budget: budget * 1e-6, budgets=(1, 101)),
@@ -121,3 +122,9 @@ def test_the_figures_draw(section, make, figures):
 def test_the_sections_are_silent_without_their_methods():
     study = study_of([Method("edge_count")])
     assert claims_section(study) is None and device_section(study) is None
+
+
+@pytest.mark.parametrize(("name", "settings"), [("weisfeiler", {}), ("wl", {"normalize": False})])
+def test_a_form_that_no_classifier_has_fails_loudly(name, settings):
+    with pytest.raises((KeyError, TypeError)):
+        Form(name, settings)

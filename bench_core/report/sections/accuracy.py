@@ -14,7 +14,7 @@ from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_p, format_percent, format_points, join_words
 from bench_core.report.palette import GREY, Palette
 from bench_core.report.sections.plots import band, grid, thinned
-from bench_core.report.sections.tables import Field, table
+from bench_core.report.tables import Field, table_of
 from bench_core.report.views import View, views
 from bench_core.store.study import Study
 
@@ -31,7 +31,7 @@ def by_size(study: Study) -> Section | None:
     ]
     blocks += [_error_figure(view, control) if len(view.sizes) > 1 else _interval_figure(view) for view in views(study)]
     blocks.append(
-        table(
+        table_of(
             study,
             "accuracy",
             "Accuracy of every method, size and budget.",
@@ -72,7 +72,7 @@ def shortcut(study: Study) -> Section | None:
 
 
 def _tests_table(study: Study, name: str, caption: str, tests: pd.DataFrame, verdict: Field) -> Table:
-    return table(
+    return table_of(
         study,
         name,
         caption,

@@ -15,7 +15,7 @@ from bench_core.report.blocks import Block, Figure, Section
 from bench_core.report.formats import format_number, format_percent, format_target, spaced
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import band, grid
-from bench_core.report.sections.tables import Field, table
+from bench_core.report.tables import Field, table_of
 from bench_core.report.views import View, views
 from bench_core.store.study import Study
 
@@ -32,7 +32,7 @@ def by_budget(study: Study) -> Section | None:
             "their majority, and about n = k²/2ε² trials would bring it down to δ, where k = erfcinv(2δ). But trials "
             "on one example are alike: where most of them are wrong, no number of them helps, and the measured curve "
             "levels off. With more than two classes the binomial figures are cautious, as wrong votes may split.",
-            table(
+            table_of(
                 study,
                 "voting",
                 f"Trials needed for {goal}, in the unit of each method's budget. There is less than one vote per trial "

@@ -15,7 +15,7 @@ MOST_POINTS = 200
 
 
 def failures(study: Study) -> Section | None:
-    failed = study.results[study.results["status"] != "ok"]
+    failed = study.failed
     if failed.empty:
         return None
     frame = failed[["dataset", "size", "classifier", "seed", "status", "host", "message"]].assign(

@@ -14,7 +14,7 @@ from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_number, format_size, format_target
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import thinned
-from bench_core.report.sections.tables import Field, table
+from bench_core.report.tables import Field, table_of
 from bench_core.report.views import View, views
 from bench_core.store.study import Study
 
@@ -100,7 +100,7 @@ def _crossover_table(study: Study, found: list[Duel]) -> Table:
         span = " to ".join(map(format_size, crossover.searched))
         size = crossover.size or (np.nan,) * 3
         rows.append((leader.dataset, leader.host, target, *names, _OUTCOMES[crossover.status], *size, span))
-    return table(
+    return table_of(
         study,
         "crossover",
         "Crossovers in time to a target, between the soonest method at the largest size and its nearest rivals, with "
@@ -124,7 +124,7 @@ def _fits_table(study: Study) -> Table:
         for target in (None, *reversed(targets_of(study)))
         for clock in CLOCKS
     ]
-    return table(
+    return table_of(
         study,
         "scaling",
         "Both fits for every method with times at three sizes or more.",

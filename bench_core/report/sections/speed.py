@@ -12,7 +12,7 @@ from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_percent, format_seconds, format_size, format_target, join_words
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid, time_against_size
-from bench_core.report.sections.tables import Field, beside, table
+from bench_core.report.tables import Field, beside, table_of
 from bench_core.report.views import View, spread, views
 from bench_core.store.study import Study
 
@@ -36,7 +36,7 @@ def trade_off(study: Study) -> Section | None:
     if not views(study):
         return None
     frame = beside(time_table(study), time_table(study, "modelled"), "size", "budget")
-    every_budget = table(
+    every_budget = table_of(
         study,
         "accuracy_against_time",
         "Accuracy and time per decision at every budget. A point is on the Pareto front if no measured point is both "
@@ -84,7 +84,7 @@ def _trade_off_figure(view: View) -> Figure:
 
 def _soonest_table(study: Study) -> Table:
     frame = pd.DataFrame(map(_soonest_row, races(study))).astype({"budget": "Int64"})
-    return table(
+    return table_of(
         study,
         "soonest",
         "The soonest method to each target in measured time" + ", and in modelled time" * ("device" in frame) + ".",
@@ -123,7 +123,7 @@ def _targets_table(study: Study) -> Table:
     verdict = np.char.add(
         np.where(frame["reached"], "reached", "not reached"), np.where(frame["certain"], "", ", borderline")
     )
-    return table(
+    return table_of(
         study,
         "time_to_target",
         "Every method against every target, with its held-out accuracy.",

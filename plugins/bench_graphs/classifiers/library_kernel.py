@@ -132,6 +132,6 @@ def _disposable(part: Any) -> Any:
         return {key: _disposable(each) for key, each in part.items()} if nested else copy(part)
     if not isinstance(part, Kernel):
         return part
-    twin = object.__new__(type(part))
+    twin = copy(part)
     vars(twin).update({name: _disposable(value) for name, value in vars(part).items()})
     return twin

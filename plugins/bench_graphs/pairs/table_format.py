@@ -11,8 +11,8 @@ import networkx as nx
 import numpy as np
 
 from bench_core import Data, InputError
-from bench_graphs.bit_rows import MOST_VERTICES
 from bench_graphs.containers import sides
+from bench_graphs.minors.settings import MOST_VERTICES
 from bench_graphs.pairs.settings import MOST_PAIRS
 
 SEPARATORS = ",;\t| "

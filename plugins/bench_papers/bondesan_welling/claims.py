@@ -6,9 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 from scipy.stats import t
 
+from bench_papers.verdicts import Verdict
+
 ALIKE_WITHIN = 0.03
 """The paper gives no margin. This is ours."""
-HELD, NOT_HELD, UNDECIDED = "held", "not held", "undecided"
 
 
 class Finding(NamedTuple):
@@ -17,14 +18,14 @@ class Finding(NamedTuple):
     low: float
     high: float
     masks: int
-    verdict: str
+    verdict: Verdict
 
 
 def alike(scores: pd.DataFrame, first: str, second: str) -> Finding:
     """`scores` has a row for each fraction and seed. An interval that merely includes zero does not show likeness."""
     lead, low, high, masks = _lead(scores[first] - scores[second])
     within, outside = max(-low, high) < ALIKE_WITHIN, max(low, -high) > ALIKE_WITHIN
-    verdict = HELD if within else NOT_HELD if outside else UNDECIDED
+    verdict = _verdict(within, outside)
     return Finding(f"{first} and {second} are alike", lead, low, high, masks, verdict)
 
 
@@ -32,13 +33,19 @@ def above(scores: pd.DataFrame, first: str, second: str) -> Finding:
     """The paper claims a lead only once observations are missing."""
     thinned = scores[scores.index.get_level_values("size") < 1]
     lead, low, high, masks = _lead(thinned[first] - thinned[second])
-    verdict = HELD if low > 0 else NOT_HELD if high <= 0 else UNDECIDED
+    verdict = _verdict(low > 0, high <= 0)
     return Finding(f"{first} is above {second}", lead, low, high, masks, verdict)
 
 
-def overall(findings: list[Finding]) -> str:
+def overall(findings: list[Finding]) -> Verdict:
     verdicts = {finding.verdict for finding in findings}
-    return NOT_HELD if NOT_HELD in verdicts else HELD if verdicts == {HELD} else UNDECIDED
+    return _verdict(verdicts == {Verdict.HELD}, Verdict.NOT_HELD in verdicts)
+
+
+def _verdict(shown: bool, refuted: bool) -> Verdict:
+    if shown:
+        return Verdict.HELD
+    return Verdict.NOT_HELD if refuted else Verdict.UNDECIDED
 
 
 def _lead(differences: pd.Series) -> tuple[float, float, float, int]:

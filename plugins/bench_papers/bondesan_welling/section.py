@@ -9,6 +9,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.report import (
+    Field,
     Figure,
     Palette,
     Section,
@@ -19,11 +20,13 @@ from bench_core.report import (
     legend,
     panels,
     percent_axis,
+    table_of,
 )
 from bench_papers.bondesan_welling import claims
+from bench_papers.verdicts import Verdict
 from bench_series.sections.fractions import draw_method
 from bench_series.sections.scores import by_masks, datasets, mean_and_spread, with_mean
-from bench_series.settings import PnnSettings
+from bench_series.settings import BnnSettings, PnnSettings
 
 FRACTIONS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
 TABLE_1 = pd.DataFrame(
@@ -42,6 +45,7 @@ TABLE_1_SPREAD = pd.DataFrame(
     },
     index=FRACTIONS,
 )
+_PAPERS_BNN = BnnSettings(input="packed")
 _PROTOCOL = {name: value for name, value in asdict(PnnSettings()).items() if name not in ("budgets", "device")}
 
 
@@ -49,18 +53,20 @@ def section(study: Study) -> Section | None:
     blocks: list[str | Figure | Table] = []
     for _, suffix, all_rows in datasets(study):
         rows = all_rows[all_rows["size"].isin(FRACTIONS)]
-        done = rows[rows["status"] == "ok"]
+        done = rows.dropna(subset="accuracy")
         if done.empty or not _is_synthetic_control(study, done["point"].iloc[0]):
             continue
         firsts = done[done["classifier"].isin(TABLE_1.columns)].drop_duplicates("method")
         settings = {row.method: study.cell(row.cell).settings for row in firsts.itertuples()}
         # The first variant of each network stands for it, and the paper's BNN is the one on packed input.
-        candidates = firsts[[settings[method].get("input") != "interpolated" for method in firsts["method"]]]
+        candidates = firsts[
+            [settings[method].get("input", _PAPERS_BNN.input) == _PAPERS_BNN.input for method in firsts["method"]]
+        ]
         networks = dict(candidates.drop_duplicates("classifier")[["classifier", "method"]].itertuples(index=False))
         if not networks:
             continue
         scores = by_masks(rows)
-        blocks += _claim(scores, networks, suffix)
+        blocks += _claim(study, scores, networks, suffix)
         blocks.append(_departures({method: settings[method] for method in networks.values()}))
         if rows["size"].nunique() > 1:
             caption = "Our accuracies, with bars that span the pairs of masks, over the paper's mean and spread."
@@ -75,7 +81,7 @@ def _is_synthetic_control(study: Study, key: str) -> bool:
     return named and (point.train_count, len(point.labels), point.facts.get("length")) == (300, 300, 60)
 
 
-def _claim(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> list[str | Table]:
+def _claim(study: Study, scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> list[str | Table]:
     statement = (
         "The paper claims that PNN and SPNN are alike, and that both are above BNN once observations are missing."
     )
@@ -85,20 +91,18 @@ def _claim(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> list[
     claimed = [claims.alike(scores, pnn, spnn), claims.above(scores, pnn, bnn), claims.above(scores, spnn, bnn)]
     rivals = [method for method in scores if method not in (bnn, pnn, spnn)]
     others = [claims.above(scores, pnn, rival) for rival in rivals]
-    unbeaten = [rival for rival, finding in zip(rivals, others, strict=True) if finding.verdict != claims.HELD]
-    frame = pd.DataFrame(claimed + others).set_axis(
-        ["Statement", "Lead in points", "Low", "High", "Pairs of masks", "Verdict"], axis=1
-    )
-    frame.insert(1, "Claimed", ["yes"] * len(claimed) + ["no"] * len(others))
+    unbeaten = [rival for rival, finding in zip(rivals, others, strict=True) if finding.verdict != Verdict.HELD]
+    frame = pd.DataFrame(claimed + others).assign(claimed=[True] * len(claimed) + [False] * len(others))
     caption = (
         "Mean paired differences with 95% intervals over the pairs of masks, for this one test set. Alike means "
         f"that the interval lies within ±{100 * claims.ALIKE_WITHIN:g} points, a margin of our choosing."
     )
-    formats = dict.fromkeys(("Lead in points", "Low", "High"), format_points)
+    fields = [Field("statement", "Statement"), Field("claimed", "Claimed")]
+    fields += [Field("lead", "Lead in points", format_points, ("low", "high")), Field("masks", "Pairs of masks")]
     return [
         f"{statement} In this run, the claim is: {claims.overall(claimed)}.",
         *([f"Beyond that claim, {pnn} is not shown to be above {join_words(unbeaten)}."] if unbeaten else []),
-        Table(f"paper_claim{suffix}", caption, frame, formats, {"Lead in points": ("Low", "High")}),
+        table_of(study, f"paper_claim{suffix}", caption, frame, *fields, Field("verdict", "Verdict"), folded=False),
     ]
 
 

@@ -1,7 +1,7 @@
 """The three claims of Sureka and Guha (arXiv:2402.03524), each judged from a run."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,15 +9,13 @@ import pandas as pd
 from bench_core import Study
 from bench_core.analysis import accuracy_table, holm, paired_test, time_to_target
 from bench_core.report import format_percent, format_ratio, join_words
-from bench_papers.sureka_guha.methods import list_methods, matching, published
+from bench_papers.sureka_guha.methods import FOUR_METHODS, GBS, SPECTRAL, SPECTRAL_LC, list_methods
 from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
+from bench_papers.verdicts import Verdict
 
-FOUR_METHODS = ("graphlet", "shortest_path", "wl", "adjacency_mlp")
 PAPERS_ACCURACY = 0.97
 PAPERS_LEAST_SPEEDUP = 100
 LEVEL = 0.05
-
-Verdict = Literal["held", "not held", "not testable as published", "not run"]
 
 
 class Finding(NamedTuple):
@@ -32,7 +30,7 @@ def judge_claims(study: Study) -> list[Finding]:
     methods, leads = list_methods(study), spectral_leads(study)
     finishes = time_to_target(study, [PAPERS_ACCURACY])
     accuracy = accuracy_table(study)
-    speedups = speedup_table(study, published(methods, "gbs"), (PAPERS_ACCURACY,))
+    speedups = speedup_table(study, GBS.among(methods), (PAPERS_ACCURACY,))
     findings = []
     for dataset in study.results["dataset"].unique():
         own_leads, *own = (each[each["dataset"] == dataset] for each in (leads, finishes, accuracy))
@@ -49,17 +47,16 @@ def judge_claims(study: Study) -> list[Finding]:
 def spectral_leads(study: Study) -> pd.DataFrame:
     """Paired tests of the paper's spectral method against each variant of the four others, over all shared sizes."""
     methods = list_methods(study)
-    finished = study.results[study.results["status"] == "ok"]
     rows = []
-    for dataset, cells in finished.groupby("dataset"):
-        for spectral in published(methods, "spectral")[:1]:
+    for dataset, cells in study.finished.groupby("dataset"):
+        for spectral in SPECTRAL.among(methods)[:1]:
             ours = _cells_of(cells, methods.loc[spectral])
-            for classifier in FOUR_METHODS:
-                for rival in matching(methods, classifier, {}):
+            for form in FOUR_METHODS:
+                for rival in methods.index[methods["classifier"] == form.classifier]:
                     both = ours.merge(_cells_of(cells, methods.loc[rival]), on=["size", "seed", "point"])
                     if len(both):
-                        literal = rival in published(methods, classifier)
-                        rows.append((dataset, classifier, rival, literal, *_pooled_test(study, both)))
+                        literal = rival in form.among(methods)
+                        rows.append((dataset, form.classifier, rival, literal, *_pooled_test(study, both)))
     columns = ["dataset", "classifier", "rival", "published", "spectral", "accuracy", "lead", "low", "high", "p"]
     table = pd.DataFrame(rows, columns=columns).astype({"published": bool, "p": float})
     return table.assign(p=table.groupby(["dataset", "published"])["p"].transform(holm))
@@ -86,16 +83,19 @@ def _spectral(leads: pd.DataFrame) -> tuple[Verdict, str]:
     literal = leads[leads["published"]]
     unbeaten = literal[(literal["lead"] <= 0) | (literal["p"] >= LEVEL)]
     if len(unbeaten):
-        return "not held", f"Over all sizes, spectral is not significantly ahead of {join_words(unbeaten['rival'])}."
-    if missing := sorted(set(FOUR_METHODS) - set(literal["classifier"])):
-        return "not run", f"It needs spectral beside {join_words(missing)}, in their published forms."
-    return "held", "Over all sizes, spectral is significantly ahead of all four in their published forms."
+        return (
+            Verdict.NOT_HELD,
+            f"Over all sizes, spectral is not significantly ahead of {join_words(unbeaten['rival'])}.",
+        )
+    if missing := sorted({form.classifier for form in FOUR_METHODS} - set(literal["classifier"])):
+        return Verdict.NOT_RUN, f"It needs spectral beside {join_words(missing)}, in their published forms."
+    return Verdict.HELD, "Over all sizes, spectral is significantly ahead of all four in their published forms."
 
 
 def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFrame) -> tuple[Verdict, str]:
     sentences, reached, missing = [], [], []
-    for classifier in ("spectral_lc", "gbs"):
-        names = published(methods, classifier)
+    for form in (SPECTRAL_LC, GBS):
+        classifier, names = form.classifier, form.among(methods)
         by_size = finishes[finishes["method"].isin(names)].groupby("size")["reached"].any()
         if by_size.empty:
             missing.append(classifier)
@@ -109,25 +109,25 @@ def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFram
             f"at size {best['size']:g}."
         )
     if not all(reached):
-        return "not held", " ".join(sentences)
+        return Verdict.NOT_HELD, " ".join(sentences)
     if missing:
-        return "not run", " ".join([*sentences, f"It needs {join_words(missing)} as published."])
-    return "held", " ".join(sentences)
+        return Verdict.NOT_RUN, " ".join([*sentences, f"It needs {join_words(missing)} as published."])
+    return Verdict.HELD, " ".join(sentences)
 
 
 def _speed(speedups: pd.DataFrame) -> tuple[Verdict, str]:
     library = speedups[speedups["rival"] == LIBRARY]
     if library.empty:
-        return "not run", "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
+        return Verdict.NOT_RUN, "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
     ratios = library["ratio"].dropna()
     if ratios.empty:
         reason = "The paper compares the times in which gbs and spectral_lc reach 97%, and at no size do both reach it."
-        return "not testable as published", reason
+        return Verdict.NOT_TESTABLE, reason
     reason = (
         f"Both sides reach 97% at {len(ratios)} of {len(library)} sizes. "
         f"There the library-speed baseline takes {ratio_range(ratios)} the device's modelled time."
     )
-    return "held" if ratios.min() >= PAPERS_LEAST_SPEEDUP else "not held", reason
+    return Verdict.HELD if ratios.min() >= PAPERS_LEAST_SPEEDUP else Verdict.NOT_HELD, reason
 
 
 def ratio_range(ratios: Iterable[float]) -> str:

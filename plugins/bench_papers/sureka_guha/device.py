@@ -14,6 +14,7 @@ from matplotlib.colors import LogNorm, Normalize
 from bench_core import Study
 from bench_core.analysis import accuracy_table, time_to_target, voting_table
 from bench_core.report import (
+    Field,
     Figure,
     Palette,
     Section,
@@ -24,9 +25,10 @@ from bench_core.report import (
     legend,
     panels,
     size_axis,
+    table_of,
     time_axis,
 )
-from bench_papers.sureka_guha.methods import list_methods, published
+from bench_papers.sureka_guha.methods import ON_DEVICE, SPECTRAL_LC, list_methods
 from bench_photonics.settings import Optics
 
 PER_PAIR_CONFIDENCE = 0.98
@@ -72,7 +74,7 @@ def device_section(study: Study) -> Section | None:
 def device_table(study: Study) -> pd.DataFrame:
     """Accuracy and per-pair shots of each GBS method and size. A `family` differs only in squeezing and loss."""
     methods = list_methods(study)
-    methods = methods[methods["classifier"].isin(["gbs", "gbs_orbit"])]
+    methods = methods[methods["classifier"].isin(ON_DEVICE)]
     scores = accuracy_table(study)
     table = scores[scores["final"] & scores["method"].isin(methods.index)].dropna(subset="accuracy")
     names = [each.name for each in fields(Optics)]
@@ -163,9 +165,7 @@ def _finishes(study: Study, devices: pd.DataFrame) -> pd.DataFrame:
 
 def _time_figure(study: Study, finishes: pd.DataFrame) -> Figure:
     classical = time_to_target(study).merge(finishes[["dataset", "host"]].drop_duplicates())
-    classical = classical[
-        classical["reached"] & classical["method"].isin(published(list_methods(study), "spectral_lc"))
-    ]
+    classical = classical[classical["reached"] & classical["method"].isin(SPECTRAL_LC.among(list_methods(study)))]
     targets = sorted(finishes["target"].unique())[-MOST_PANELS:]
     sizes = study.results["size"].dropna()
 
@@ -202,17 +202,18 @@ def _plot(axes: Axes, finishes: pd.DataFrame, look: dict) -> None:
 
 
 def _table(study: Study, devices: pd.DataFrame) -> Table:
-    headings = {"dataset": "Dataset"} if devices["dataset"].nunique() > 1 else {}
-    headings |= {"size": study.size_label.capitalize(), "family": "Method", "squeezing_db": "Squeezing, dB"}
-    headings |= {"loss_db": "Loss, dB", "budget": "Shots", "accuracy": "Accuracy", "low": "Low", "high": "High"}
-    headings |= {"example_mean": "Mean shots a pair", "example_median": "Median", "never": "Never"}
-    return Table(
+    return table_of(
+        study,
         "device",
         "Every size, squeezing and loss. The mean of the pairs' own shots is the paper's statistic; a few pairs whose "
         "vote is nearly tied dominate it.",
-        devices[list(headings)].rename(columns=headings),
-        formats={"Accuracy": format_percent, "Never": format_percent}
-        | dict.fromkeys(["Mean shots a pair", "Median"], format_number),
-        intervals={"Accuracy": ("Low", "High")},
-        folded=True,
+        devices,
+        Field("family", "Method"),
+        Field("squeezing_db", "Squeezing, dB"),
+        Field("loss_db", "Loss, dB"),
+        Field("budget", "Shots"),
+        Field("accuracy", "Accuracy", format_percent, ("low", "high")),
+        Field("example_mean", "Mean shots a pair", format_number),
+        Field("example_median", "Median", format_number),
+        Field("never", "Never", format_percent),
     )

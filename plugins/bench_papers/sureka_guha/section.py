@@ -7,6 +7,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.report import (
+    Field,
     Figure,
     Palette,
     Section,
@@ -22,21 +23,22 @@ from bench_core.report import (
     log_axis,
     panels,
     size_axis,
+    table_of,
 )
-from bench_papers.sureka_guha.methods import list_methods, published
+from bench_papers.sureka_guha.claims import judge_claims, ratio_range, spectral_leads
+from bench_papers.sureka_guha.methods import EXACT, ON_DEVICE, ORBITS, SPECTRAL, SPECTRAL_LC, list_methods
 from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
-from bench_papers.sureka_guha.verdicts import judge_claims, ratio_range, spectral_leads
 
 MOST_PANELS = 6
-RIVAL_LOOKS = (("spectral_lc", "s"), ("spectral_lc", "o"), ("", "D"), ("gbs_orbit", "^"), ("exact", "v"))
-"""For each of `RIVALS`, the classifier whose colour it takes, and a marker."""
+RIVAL_LOOKS = ((SPECTRAL_LC, "s"), (SPECTRAL_LC, "o"), (SPECTRAL, "D"), (ORBITS, "^"), (EXACT, "v"))
+"""For each of `RIVALS`, the method whose colour it takes, and a marker."""
 
 
 def claims_section(study: Study) -> Section | None:
     """For a run with a GBS classifier, or with the paper's spectral method."""
     methods = list_methods(study)
-    devices = [*methods.index[methods["classifier"].isin(["gbs", "gbs_orbit"])]]
-    if not devices and not published(methods, "spectral"):
+    devices = [*methods.index[methods["classifier"].isin(ON_DEVICE)]]
+    if not devices and not SPECTRAL.among(methods):
         return None
     findings = judge_claims(study)
     several = study.results["dataset"].nunique() > 1
@@ -47,28 +49,26 @@ def claims_section(study: Study) -> Section | None:
         Table("claims", "The verdicts.", pd.DataFrame(findings).rename(columns=str.capitalize), folded=True),
     ]
     if len(leads := spectral_leads(study)):
-        blocks.append(_leads_table(leads, several))
+        blocks.append(_leads_table(study, leads))
     if len(speedups := speedup_table(study, devices)):
         blocks += _speedup_blocks(study, speedups)
     return Section("The paper's claims", blocks)
 
 
-def _leads_table(leads: pd.DataFrame, several: bool) -> Table:
-    headings = {"dataset": "Dataset"} if several else {}
-    headings |= {"rival": "Rival", "published": "As published", "accuracy": "Its accuracy", "spectral": "Spectral's"}
-    headings |= {"lead": "Spectral's lead, points", "low": "Low", "high": "High", "p": "Adjusted p"}
-    return Table(
+def _leads_table(study: Study, leads: pd.DataFrame) -> Table:
+    return table_of(
+        study,
         "claims_spectral",
         "Spectral against the four other methods, on the test pairs of all sizes together. The published kernels give "
         "one number a pair. The published forms and ours are each corrected by Holm's method.",
-        leads.sort_values(["dataset", "published"], ascending=[True, False])[list(headings)].rename(columns=headings),
-        formats={
-            "Its accuracy": format_percent,
-            "Spectral's": format_percent,
-            "Spectral's lead, points": format_points,
-            "Adjusted p": format_p,
-        },
-        intervals={"Spectral's lead, points": ("Low", "High")},
+        leads.sort_values(["dataset", "published"], ascending=[True, False]),
+        Field("rival", "Rival"),
+        Field("published", "As published"),
+        Field("accuracy", "Its accuracy", format_percent),
+        Field("spectral", "Spectral's", format_percent),
+        Field("lead", "Spectral's lead, points", format_points, ("low", "high")),
+        Field("p", "Adjusted p", format_p),
+        folded=False,
     )
 
 
@@ -82,13 +82,6 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
         if len(ratios := raced.loc[raced["rival"] == rival, "ratio"])
     ]
     peaks = [*map(format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
-    headings = {name: name.capitalize() for name in ("dataset", "host") if speedups[name].nunique() > 1}
-    headings |= {"size": study.size_label.capitalize(), "rival": "Rival", "target": "Accuracy"}
-    headings |= {"device_method": "Device's method", "shots": "Shots", "device_seconds": "Device, modelled"}
-    headings |= {"rival_method": "Rival's method", "rival_seconds": "Rival, measured", "ratio": "Ratio"}
-    headings |= {"best_ratio": "At any accuracy"}
-    formats = {"Accuracy": format_percent, "Ratio": format_ratio, "At any accuracy": format_ratio}
-    formats |= dict.fromkeys(["Device, modelled", "Rival, measured"], format_seconds)
     return [
         "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
         f"both reach. The rival's measured time over the device's modelled time is {join_words(ranges)}. "
@@ -101,13 +94,21 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
             partial(_draw, raced, study.size_label),
             inches=(9, 3.6),
         ),
-        Table(
+        table_of(
+            study,
             "claims_speedup",
             "The times behind the figure. Budgets are chosen without the labels that score them. The library's time "
             "is measured on a few trials and extended along a line.",
-            speedups[list(headings)].rename(columns=headings),
-            formats=formats,
-            folded=True,
+            speedups,
+            Field("rival", "Rival"),
+            Field("target", "Accuracy", format_percent),
+            Field("device_method", "Device's method"),
+            Field("shots", "Shots"),
+            Field("device_seconds", "Device, modelled", format_seconds),
+            Field("rival_method", "Rival's method"),
+            Field("rival_seconds", "Rival, measured", format_seconds),
+            Field("ratio", "Ratio", format_ratio),
+            Field("best_ratio", "At any accuracy", format_ratio),
         ),
     ]
 
@@ -117,9 +118,9 @@ def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
     for axes, (place, rows) in zip(panels(figure, len(places), columns=3), places, strict=True):
         axes.axhspan(100, 1000, color="#DDDDDD", linewidth=0, label="the paper's claim")
         axes.axhline(1, color="black", linewidth=0.8)
-        for rival, (classifier, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
+        for rival, (form, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
             if len(own := rows[rows["rival"] == rival]):
-                look = palette.line(classifier, modelled=True)
+                look = palette.line(form.classifier, modelled=True)
                 look.update(marker=marker, label=rival)
                 axes.plot(own["size"], own["ratio"], **look)
         log_axis(axes.yaxis)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.analysis import time_table, time_to_target
-from bench_papers.sureka_guha.methods import list_methods, published
+from bench_papers.sureka_guha.methods import EXACT, SPECTRAL_LC, list_methods
 
 LADDER = tuple(percent / 100 for percent in range(52, 101))
 PLACE = ["dataset", "size", "host"]
@@ -27,14 +27,14 @@ def speedup_table(study: Study, device_methods: list[str], targets: tuple[float,
     methods = list_methods(study)
     measured, modelled = (time_to_target(study, targets, clock) for clock in ("measured", "modelled"))
     measured, modelled = (_without_luck(study, each) for each in (measured, modelled))
-    learners = ~measured["classifier"].isin(["exact", study.config.get("control"), *modelled["classifier"]])
-    compiled = measured[measured["method"].isin(published(methods, "spectral_lc", engine="compiled"))]
+    learners = ~measured["classifier"].isin([EXACT.classifier, study.config.get("control"), *modelled["classifier"]])
+    compiled = measured[measured["method"].isin(SPECTRAL_LC.having(engine="compiled").among(methods))]
     rivals = (
-        _at_library_speed(study, published(methods, "spectral_lc", engine="library"), measured, compiled),
+        _at_library_speed(study, SPECTRAL_LC.having(engine="library").among(methods), measured, compiled),
         compiled,
         measured[learners],
         measured[measured["method"].isin(device_methods)],
-        measured[measured["classifier"] == "exact"],
+        measured[measured["classifier"] == EXACT.classifier],
     )
     rows = _rows(modelled[modelled["method"].isin(device_methods)], dict(zip(RIVALS, rivals, strict=True)))
     numbers = dict.fromkeys(["target", "ratio", "best_ratio"], "float64") | {"shots": "Int64"}
@@ -74,7 +74,7 @@ def _soonest(finishes: list[Any], target: float) -> Any:
 
 def _without_luck(study: Study, finishes: pd.DataFrame) -> pd.DataFrame:
     """A low target counts as reached only if the accuracy's interval excludes always naming the commonest class."""
-    points = study.results[study.results["status"] == "ok"].drop_duplicates("point")
+    points = study.finished.drop_duplicates("point")
     shares = [
         np.bincount(labels).max() / len(labels) for labels in (study.point(key).labels for key in points["point"])
     ]

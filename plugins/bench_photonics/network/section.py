@@ -1,5 +1,6 @@
 """The report's section on the optical form of a trained network."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import matplotlib.figure
@@ -9,6 +10,7 @@ import pandas as pd
 from bench_core import Study
 from bench_core.analysis import method_name
 from bench_core.report import (
+    Field,
     Figure,
     Notice,
     Palette,
@@ -20,33 +22,29 @@ from bench_core.report import (
     panels,
     percent_axis,
     size_axis,
+    table_of,
 )
 from bench_photonics.network.nonlinearity import TruncatedSoftplus
 from bench_photonics.network.settings import RUNTIME
 
-_PERFORMANCE = {
-    "budget": ("Samples", "{:,.0f}".format),
-    "accuracy": ("Softplus", format_percent),
-    "truncated_accuracy": ("Truncated", format_percent),
-    "runaway_share": ("Runaway inputs", format_percent),
-    "decision_seconds": ("Measured", format_seconds),
-    "device_seconds": ("Modelled", format_seconds),
-}
-_COUNTS = {
-    "modes": "Modes",
-    "rotations": "Rotations",
-    "phases": "Phases",
-    "squeezers": "Squeezers",
-    "displacements": "Displacements",
-    "nonlinear_gates": "Non-linear gates",
-    "depth": "Depth",
-}
-_SQUEEZING = {"preparation_squeezing_db": "Preparation, dB", "layer_squeezing_db": "Layers, dB"}
+_PERFORMANCE = (
+    Field("budget", "Samples", "{:,.0f}".format),
+    Field("accuracy", "Softplus", format_percent),
+    Field("truncated_accuracy", "Truncated", format_percent),
+    Field("runaway_share", "Runaway inputs", format_percent),
+    Field("decision_seconds", "Measured", format_seconds),
+    Field("device_seconds", "Modelled", format_seconds),
+)
+_SQUEEZING = (
+    Field("preparation_squeezing_db", "Preparation, dB", "{:.1f}".format),
+    Field("layer_squeezing_db", "Layers, dB", "{:.1f}".format),
+)
+_COUNTS = ("modes", "rotations", "phases", "squeezers", "displacements", "nonlinear_gates", "depth")
+_GATES = (*(Field(name, name.replace("_", " ").capitalize(), "{:,.0f}".format) for name in _COUNTS), *_SQUEEZING)
 
 
 def section(study: Study) -> Section | None:
-    results = study.results
-    scored = results[(results["runtime"] == RUNTIME) & (results["status"] == "ok")]
+    scored = study.finished[study.finished["runtime"] == RUNTIME]
     if scored.empty:
         return None
     final = scored.sort_values("budget", kind="stable").drop_duplicates(["cell", "variant"], keep="last").sort_index()
@@ -57,6 +55,11 @@ def section(study: Study) -> Section | None:
         "Left: the softplus, and its Trotter product of order k with m steps. Right: the trained network's mean "
         "accuracy with each, on the same samples."
     )
+    accuracy_caption = (
+        "Accuracy with each non-linearity, and the time of a decision, as means over the seeds that finished. An "
+        "input runs away, and counts as wrong, when the truncated flow takes one of its samples to infinity."
+    )
+    gates_caption = "Gates, depth and the strongest squeezing: the most over seeds."
     return Section(
         "The optical network",
         [
@@ -66,17 +69,17 @@ def section(study: Study) -> Section | None:
             f"{format_percent(cells['truncated_accuracy'].mean())}. Elsewhere in this report, the modelled time stands "
             "beside the accuracy with the exact softplus.",
             Figure("truncated_nonlinearity", figure_caption, partial(_draw, cells, study.size_label), (9, 3.4)),
-            _performance_table(cells, study.size_label),
+            _table(study, "optical_accuracy", accuracy_caption, cells, _PERFORMANCE, "mean"),
             "The modelled time is our own extension of the boson sampler's model, for a lossless device with ideal "
             "gates. It adds a pulse for each sample, the light's transit and any reprogramming to the measured time of "
             "the Gaussian process and of compiling each distinct state preparation.",
-            _gate_table(cells, study.size_label),
+            _table(study, "optical_gates", gates_caption, cells, _GATES, "max"),
         ],
     )
 
 
 def _squeezing_verdict(cells: pd.DataFrame, limit_db: float) -> Notice | str:
-    needed = cells[list(_SQUEEZING)].max(axis=1)
+    needed = cells[[each.source for each in _SQUEEZING]].max(axis=1)
     if needed.max() <= limit_db:
         return f"The networks need up to {needed.max():.1f} dB of squeezing, within the device's {limit_db:g} dB."
     return Notice(
@@ -86,27 +89,10 @@ def _squeezing_verdict(cells: pd.DataFrame, limit_db: float) -> Notice | str:
     )
 
 
-def _by_point(cells: pd.DataFrame, size_label: str) -> "pd.api.typing.DataFrameGroupBy":
-    keys = {"dataset": "Dataset", "method": "Method", "size": size_label.capitalize()}
-    shown = [heading for key, heading in keys.items() if key == "size" or cells[key].nunique() > 1]
-    return cells.rename(columns=keys).groupby(shown, sort=False)
-
-
-def _performance_table(cells: pd.DataFrame, size_label: str) -> Table:
-    means = _by_point(cells, size_label)[list(_PERFORMANCE)].mean()
-    caption = (
-        "Accuracy with each non-linearity, and the time of a decision, as means over the seeds that finished. An "
-        "input runs away, and counts as wrong, when the truncated flow takes one of its samples to infinity."
-    )
-    frame = means.set_axis([heading for heading, _ in _PERFORMANCE.values()], axis=1).reset_index()
-    return Table("optical_accuracy", caption, frame, dict(_PERFORMANCE.values()))
-
-
-def _gate_table(cells: pd.DataFrame, size_label: str) -> Table:
-    headings = _COUNTS | _SQUEEZING
-    frame = _by_point(cells, size_label)[list(headings)].max().rename(columns=headings).reset_index()
-    formats = dict.fromkeys(_COUNTS.values(), "{:,.0f}".format) | dict.fromkeys(_SQUEEZING.values(), "{:.1f}".format)
-    return Table("optical_gates", "Gates, depth and the strongest squeezing: the most over seeds.", frame, formats)
+def _table(study: Study, name: str, caption: str, cells: pd.DataFrame, fields: Sequence[Field], summary: str) -> Table:
+    by_point = cells.groupby(["dataset", "method", "size"], sort=False)[[each.source for each in fields]]
+    frame = by_point.agg(summary).reset_index()
+    return table_of(study, name, caption, frame, Field("method", "Method"), *fields, folded=False)
 
 
 def _draw(cells: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure, palette: Palette) -> None:

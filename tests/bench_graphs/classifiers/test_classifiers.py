@@ -1,6 +1,9 @@
 import networkx as nx
 import numpy as np
 import pytest
+
+pytest.importorskip("grakel")
+
 from grakel import VertexHistogram
 
 from bench_core import InputError

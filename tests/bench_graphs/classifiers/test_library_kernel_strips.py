@@ -1,4 +1,8 @@
 import numpy as np
+import pytest
+
+pytest.importorskip("grakel")
+
 
 from bench_graphs.classifiers import library_kernel
 from bench_graphs.pairs.random_pairs import build

@@ -145,18 +145,18 @@ def test_the_generated_set_has_no_shortcut_and_tests_every_graph_once():
         assert sorted([*split.train, *split.test]) == list(range(150))
 
 
-def test_public_sets_load_to_their_published_counts(shared_data):
-    mutag, classes = read_tu(shared_data / "tu" / "MUTAG")
+def test_public_sets_load_to_their_published_counts(public_data):
+    mutag, classes = read_tu(public_data / "tu" / "MUTAG")
     assert (len(mutag), len(mutag.labels), np.sum(classes == 1), np.sum(classes == -1)) == (188, 3371, 125, 63)
-    enzymes, classes = read_tu(shared_data / "tu" / "ENZYMES")
+    enzymes, classes = read_tu(public_data / "tu" / "ENZYMES")
     assert (len(enzymes), len(enzymes.labels), len(set(classes))) == (600, 19580, 6)
     assert sum(map(nx.number_of_isolates, enzymes.to_networkx())) == 106
-    imdb, _ = read_tu(shared_data / "tu" / "IMDB-BINARY.zip")
+    imdb, _ = read_tu(public_data / "tu" / "IMDB-BINARY.zip")
     assert (len(imdb), imdb.vertex_counts.sum(), 2 * imdb.edge_counts.sum(), imdb.labels) == (1000, 19773, 193062, None)
 
 
-def test_wl_on_mutag_nears_its_published_accuracy(shared_data):
-    data = build(TuSettings(path=str(shared_data / "tu" / "MUTAG")), seed=0)
+def test_wl_on_mutag_nears_its_published_accuracy(public_data):
+    data = build(TuSettings(path=str(public_data / "tu" / "MUTAG")), seed=0)
     right = 0
     for split in data.splits:
         model = WeisfeilerLehman(WlSettings(), 0).fit(data.inputs[split.train], data.labels[split.train])

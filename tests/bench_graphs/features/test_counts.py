@@ -3,6 +3,9 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pytest
+
+pytest.importorskip("grakel")
+
 from grakel import ShortestPath, WeisfeilerLehman
 
 from bench_graphs import Counts, Graphs, kernel_matrix, path_counts, subtree_counts

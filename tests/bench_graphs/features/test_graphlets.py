@@ -4,6 +4,9 @@ from math import comb
 import networkx as nx
 import numpy as np
 import pytest
+
+pytest.importorskip("grakel")
+
 from grakel import GraphletSampling
 from grakel.kernels.graphlet_sampling import sample_graphlets_all_connected
 

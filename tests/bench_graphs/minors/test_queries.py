@@ -33,16 +33,16 @@ def test_all_known_cases_are_right_and_their_certificates_replay():
 
 
 @pytest.mark.parametrize("size", range(1, 11))
-def test_published_classes_are_recognised_in_disguise(shared_data, size):
+def test_published_classes_are_recognised_in_disguise(public_data, size):
     rng = np.random.default_rng(size)
-    for line in (shared_data / "lc_orbits" / f"vncorbits{size}.g6").read_bytes().split():
+    for line in (public_data / "lc_orbits" / f"vncorbits{size}.g6").read_bytes().split():
         graph = nx.from_graph6_bytes(line)
         assert lc_equivalent(graph, scrambled(graph, rng))
 
 
 @pytest.mark.parametrize("size", [*range(4, 10), pytest.param(10, marks=pytest.mark.slow)])
-def test_published_classes_are_told_apart(shared_data, size):
-    lines = (shared_data / "lc_orbits" / f"vncorbits{size}.g6").read_bytes().split()
+def test_published_classes_are_told_apart(public_data, size):
+    lines = (public_data / "lc_orbits" / f"vncorbits{size}.g6").read_bytes().split()
     rows = np.array([rows_of(nx.from_graph6_bytes(line)) for line in lines], np.uint64)
     for index in range(1, len(rows)):
         assert not decide_pairs(rows[:index], size, rows[[index] * index], size).any()

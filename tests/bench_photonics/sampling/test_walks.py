@@ -100,10 +100,10 @@ def test_a_path_of_5000_vertices_has_the_photons_of_its_known_spectrum():
     assert largest_z(totals, np.sum(squares / (1 - squares))) < 4
 
 
-def test_orbit_frequencies_match_the_published_probabilities_for_mutag(shared_data):
-    published = np.load(shared_data / "gbs" / "MUTAG_exact_fv.npy")
+def test_orbit_frequencies_match_the_published_probabilities_for_mutag(public_data):
+    published = np.load(public_data / "gbs" / "MUTAG_exact_fv.npy")
     orbits = [[1, 1], [2], [1] * 4, [2, 1, 1], [2, 2], [1] * 6, [2, 1, 1, 1, 1], [2, 2, 1, 1], [2, 2, 2]]
-    folder = shared_data / "tu" / "MUTAG"
+    folder = public_data / "tu" / "MUTAG"
     owners = np.loadtxt(folder / "MUTAG_graph_indicator.txt", dtype=int)
     molecules = nx.Graph(np.loadtxt(folder / "MUTAG_A.txt", dtype=int, delimiter=",").tolist())
     shots, seen = 10_000, np.zeros(published.shape)
