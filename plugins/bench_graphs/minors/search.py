@@ -50,8 +50,7 @@ def new_workspace(largest_child: int, memo_words: int) -> Workspace:
     return graphs, new_tally(largest_child), new_work(), new_memo(memo_words)
 
 
-# Nothing below allocates, so numba's runtime is off: it would count references to every row that is passed on.
-@compiled(_nrt=False)
+@compiled
 def search_pairs(
     parents: BitRows,
     parent_sizes: NDArray[np.int64],

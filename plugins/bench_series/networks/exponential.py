@@ -12,8 +12,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from bench_series.networks.products import product
-
 _DEGREE = 12
 _MOST_TERMS = 32
 _MOST_CANCELLATION = 32.0
@@ -33,17 +31,17 @@ def leading_rows(generator: Tensor, count: int) -> Tensor:
 class _Exponential(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, generator: Tensor) -> Tensor:
-        square = product(generator, generator)
-        powers = torch.stack([generator, square, product(square, generator), product(square, square)])
+        square = generator @ generator
+        powers = torch.stack([generator, square, square @ generator, square @ square])
         fourth = powers[3]
         halvings = _halvings(generator, fourth)
         coefficients = _coefficients(halvings).to(generator)
         low, middle, high = blocks = torch.tensordot(coefficients[:, 1:], powers, 1)
         blocks.diagonal(dim1=1, dim2=2).add_(coefficients[:, :1])
-        middle += product(high, fourth)
-        results = [product(middle, fourth).add_(low)]
+        middle += high @ fourth
+        results = [(middle @ fourth).add_(low)]
         for _ in range(halvings):
-            results.append(product(results[-1], results[-1]))
+            results.append(results[-1] @ results[-1])
         ctx.save_for_backward(powers, coefficients, middle, high, *results[:-1])
         return results[-1]
 
@@ -54,13 +52,13 @@ class _Exponential(torch.autograd.Function):
         generator, square, _, fourth = powers
         by_low = gradient.T.contiguous()
         for root in reversed(roots):
-            by_low = product(root, by_low).add_(product(by_low, root))
-        by_middle = product(fourth, by_low)
-        by_blocks = torch.stack([by_low, by_middle, product(fourth, by_middle)])
+            by_low = (root @ by_low).add_(by_low @ root)
+        by_middle = fourth @ by_low
+        by_blocks = torch.stack([by_low, by_middle, fourth @ by_middle])
         by_generator, by_square, by_cube, by_fourth = torch.tensordot(coefficients[:, 1:].T, by_blocks, 1)
-        by_fourth += product(by_low, middle).add_(product(by_middle, high))
-        by_square += product(square, by_fourth).add_(product(by_fourth, square)).add_(product(generator, by_cube))
-        by_generator += product(generator, by_square).add_(product(by_square, generator)).add_(product(by_cube, square))
+        by_fourth += (by_low @ middle).add_(by_middle @ high)
+        by_square += (square @ by_fourth).add_(by_fourth @ square).add_(generator @ by_cube)
+        by_generator += (generator @ by_square).add_(by_square @ generator).add_(by_cube @ square)
         return by_generator.T
 
 

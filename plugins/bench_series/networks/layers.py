@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from bench_series.networks.exponential import exponential, leading_rows
-from bench_series.networks.products import linear
 
 Activation = Callable[[Tensor], Tensor]
 SYMPLECTIC_SCALE = 0.1

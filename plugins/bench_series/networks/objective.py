@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import linear
 
 from bench_series.networks import kernels
 from bench_series.networks.layers import Activation, Layers, softplus, symplectic_softplus
-from bench_series.networks.products import linear, product
 
 _CHUNK_ROWS = 1300
 """Samples that go forward and back together, so that they stay in the cache."""
@@ -67,15 +67,15 @@ class _FusedLoss(torch.autograd.Function):
             hidden, first_tape, second_tape = (array[: len(patterns)] for array in scratch)
 
             kernels.enter(centres[chunk].numpy(), deviations.numpy(), patterns, *shape, hidden, first_tape)
-            states = product(torch.from_numpy(hidden), weight.T, bias)
+            states = (torch.from_numpy(hidden) @ weight.T).add_(bias)
             kernels.pool(states.numpy(), *shape, second_tape, pooled[chunk].numpy())
             logits[chunk] = torch.addmm(readout_bias, pooled[chunk], readout.T)
 
             errors[chunk] = torch.nn.functional.hardshrink((logits[chunk].softmax(1) - targets[chunk]) / count, 1e-18)
             shared = errors[chunk] @ readout / samples
             kernels.unpool(shared.numpy(), second_tape, *shape, states.numpy(), for_bias.numpy())
-            for_weight += product(states.flatten(0, 1).T, torch.from_numpy(hidden).flatten(0, 1))
-            pulled = product(states, weight).numpy()
+            for_weight.addmm_(states.flatten(0, 1).T, torch.from_numpy(hidden).flatten(0, 1))
+            pulled = (states @ weight).numpy()
             kernels.leave(pulled, first_tape, patterns, *shape, for_centres[chunk].numpy(), for_deviations.numpy())
         for_readout += errors.T @ pooled
         for_readout_bias += errors.sum(0)

@@ -4,7 +4,6 @@ import pytest
 import torch
 
 from bench_series.networks.exponential import exponential, leading_rows
-from bench_series.networks.products import linear
 
 
 def random(*shape, seed=0):
@@ -29,7 +28,7 @@ GENERATORS = {
     "fast rotation": 5 * (random(9, 9) - random(9, 9).T),
     "far from normal": 3 * random(9, 9).triu(1) + 0.1 * random(9, 9, seed=1),
     "one large corner": torch.diag(torch.tensor([0.0] * 8 + [12.0], dtype=torch.float64)) + 0.1 * random(9, 9),
-    "wide enough for oneDNN": 0.2 * random(128, 128),
+    "wide": 0.2 * random(128, 128),
 }
 
 
@@ -41,9 +40,3 @@ def test_values_and_gradients_are_torchs(name, dtype, tolerance):
     assert_close(value_and_gradients(exponential, generator.to(dtype)), whole, tolerance)
     rows = value_and_gradients(lambda matrix: torch.matrix_exp(matrix)[:3], generator)
     assert_close(value_and_gradients(partial(leading_rows, count=3), generator.to(dtype)), rows, tolerance)
-
-
-def test_a_large_linear_layer_is_torchs():
-    arguments = random(5, 70, 120), random(130, 120, seed=1), random(130, seed=2)
-    found = value_and_gradients(linear, *(each.float() for each in arguments))
-    assert_close(found, value_and_gradients(torch.nn.functional.linear, *arguments), 1e-5)
