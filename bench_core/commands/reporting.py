@@ -5,9 +5,8 @@ from pathlib import Path
 
 from rich.console import Console
 
+from bench_core import report
 from bench_core.plugin.registry import Registry
-from bench_core.report import summary
-from bench_core.run.outputs import write_report
 from bench_core.store.folder import Store
 from bench_core.store.study import Study, load_study
 
@@ -22,7 +21,7 @@ def main(arguments: list[str], registry: Registry) -> int:
     studies = [load_study(folder) for folder in options.folders]
     folder = options.output or (studies[0].folder if len(studies) == 1 else Path("results/comparison"))
     with Store(folder).writing():
-        write_report(registry, studies, folder)
+        report.write_report(studies, list(registry.sections.values()), folder)
     for study in studies:
         print_summary(study)
     print(f"report: {folder / 'report.html'}")
@@ -30,4 +29,4 @@ def main(arguments: list[str], registry: Registry) -> int:
 
 
 def print_summary(study: Study) -> None:
-    Console(markup=False, highlight=False, emoji=False).print(summary(study))
+    Console(markup=False, highlight=False, emoji=False).print(report.summary(study))

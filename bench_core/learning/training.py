@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 
 import numpy as np
 import torch
@@ -37,21 +38,20 @@ def train(
 
 
 def stop_early(
-    epochs: Iterator[float], parameters: list[Tensor], held_loss: Callable[[], Tensor], patience: int
+    epochs: Iterator[float], network: torch.nn.Module, held_loss: Callable[[], Tensor], patience: int
 ) -> int:
-    """Leave the parameters as they were after the epoch with the lowest held-out loss, and return its number."""
-    lowest, best_epoch, best = math.inf, 0, []
+    """Leave the network as it was after the epoch with the lowest held-out loss, and return its number."""
+    lowest, best_epoch, best = math.inf, 0, {}
     try:
         for epoch, _ in enumerate(epochs, 1):
             with torch.no_grad():
                 if (loss := float(held_loss())) < lowest:
-                    lowest, best_epoch, best = loss, epoch, [each.clone() for each in parameters]
+                    lowest, best_epoch, best = loss, epoch, deepcopy(network.state_dict())
             if epoch - best_epoch >= patience:
                 break
     except DivergenceError:
         pass  # An earlier epoch is as good as it was.
     if not best:
         raise DivergenceError("no epoch ended with a finite loss")
-    for parameter, value in zip(parameters, best, strict=True):
-        parameter.data = value
+    network.load_state_dict(best)
     return best_epoch

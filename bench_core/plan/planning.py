@@ -64,10 +64,12 @@ class Plan:
         return plain(config) | {
             "dataset": plain(self.points[0].settings) | config.dataset | {"source": dataset.name},
             "classifier": {
-                name: _defaults(spec) | self._shared(spec, runtimes) | (config.classifier.get(name) or {})
+                name: plain(spec.settings()) | self._shared(spec, runtimes) | (config.classifier.get(name) or {})
                 for name, spec in classifiers.items()
             },
-            "runtime": {name: _defaults(spec) | (config.runtime.get(name) or {}) for name, spec in runtimes.items()},
+            "runtime": {
+                name: plain(spec.settings()) | (config.runtime.get(name) or {}) for name, spec in runtimes.items()
+            },
         }
 
     def _shared(self, spec: ClassifierSpec, runtimes: dict[str, RuntimeSpec]) -> dict[str, Any]:
@@ -165,10 +167,6 @@ def _check_budgets(spec: ClassifierSpec, budgets: Any) -> None:
             f"classifier.{spec.name}.budgets cannot be {budgets!r}: a classifier with a budget has the setting "
             f"`budgets: tuple[int, ...]`, with at least one positive number of {spec.budget}."
         )
-
-
-def _defaults(spec: ClassifierSpec | RuntimeSpec) -> dict[str, Any]:
-    return plain(spec.settings())
 
 
 def _joined(*parts: str) -> str:

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, is_dataclass
 from importlib.metadata import entry_points
 from importlib.util import find_spec
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from types import SimpleNamespace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
 import pluggy
 
@@ -83,6 +84,8 @@ class Registry:
         self.commands = Catalogue[CommandSpec]("command", self.broken)
         self.sections = Catalogue[SectionSpec]("report section", self.broken)
         self.suites = Catalogue[Path]("suite", self.broken)
+        catalogues: list[Catalogue] = [self.datasets, self.classifiers, self.runtimes, self.commands, self.sections]
+        self._by_spec = dict(zip(get_args(Spec), catalogues, strict=True))
         for folder in config_folders or ():
             self._add_suites(folder, Origin(str(folder), ""))
         for origin in self.origins:
@@ -108,36 +111,22 @@ class Registry:
         manager.add_hookspecs(hooks)
         manager.register(module, origin.name)
         manager.check_pending()
-        hook = manager.hook
-        registers = (
-            *(hook.register_datasets, hook.register_classifiers, hook.register_runtimes),
-            *(hook.register_commands, hook.register_sections),
-        )
-        specs = [spec for register in registers for result in register() for spec in result]
+        given = {name: list(chain.from_iterable(hook())) for name, hook in vars(manager.hook).items()}
+        folders = list(map(Path, given.pop("register_config_folders")))
+        specs = list(chain.from_iterable(given.values()))
         members = getattr(module, "__dict__", {}).values()
         specs += [vars(each)[DECLARED] for each in members if DECLARED in getattr(each, "__dict__", ())]
-        folders = [Path(folder) for result in hook.register_config_folders() for folder in result]
         if origin.attribute and not (specs or folders):
             raise InputError(f"{origin.module}:{origin.attribute} is neither decorated nor a hook, and holds none.")
         for spec in specs:
             _check(spec)
         try:
             for spec in specs:
-                self._catalogue(spec).add(spec.name, spec, origin)
+                self._by_spec[type(spec)].add(spec.name, spec, origin)
             for folder in folders if self._wants_suites else ():
                 self._add_suites(folder, origin)
         except InputError as error:
             raise _ConflictError(str(error)) from None
-
-    def _catalogue(self, spec: Spec) -> Catalogue:
-        catalogues: dict[type, Catalogue] = {
-            DatasetSpec: self.datasets,
-            ClassifierSpec: self.classifiers,
-            RuntimeSpec: self.runtimes,
-            CommandSpec: self.commands,
-            SectionSpec: self.sections,
-        }
-        return catalogues[type(spec)]
 
     def _add_suites(self, folder: Path, origin: Origin) -> None:
         if not (folder / "suite").is_dir():

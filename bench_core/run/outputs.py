@@ -1,6 +1,5 @@
 """The files that a run leaves for people to read."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
@@ -23,12 +22,8 @@ def write_outputs(registry: Registry, study: Study) -> None:
     stamp_file = study.folder / ".report-stamp"
     stamp = _stamp(registry, study)
     if not (stamp_file.exists() and stamp_file.read_bytes() == stamp + _listing(study.folder)):
-        write_report(registry, [study], study.folder)
+        report.write_report([study], list(registry.sections.values()), study.folder)
         write_atomically(stamp_file, stamp + _listing(study.folder))
-
-
-def write_report(registry: Registry, studies: Sequence[Study], folder: Path) -> None:
-    report.write_report(studies, list(registry.sections.values()), folder)
 
 
 def _stamp(registry: Registry, study: Study) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import track
 
 T = TypeVar("T")
 
@@ -18,12 +18,7 @@ def notice(text: str) -> None:
 def with_progress(items: Iterator[T], total: int, title: str) -> Iterator[T]:
     """Show a bar on a terminal, and a line at every tenth in a log."""
     if total and _console.is_terminal:
-        columns = (TextColumn(title), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-        with Progress(*columns, console=_console, refresh_per_second=2) as progress:
-            task = progress.add_task(title, total=total)
-            for item in items:
-                yield item
-                progress.advance(task)
+        yield from track(items, title, total, console=_console, refresh_per_second=2)
         return
     for done, item in enumerate(items, 1):
         yield item

@@ -26,6 +26,7 @@ from bench_core.report.formats import (
 )
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid
+from bench_core.report.tables import Field, table_of
 from bench_core.report.views import View, views
 from bench_core.store.study import Study
 
@@ -68,12 +69,11 @@ def _figure(drawn: dict[str, View]) -> Figure:
 
 
 def _soonest(named: dict[str, Study]) -> Table:
-    rows = [
-        (race.dataset, race.size, race.target, name, race.host,
-         *((race.winner.key.method, race.winner.seconds) if race.winner else ("not reached", nan)), len(race.tied))
-        for name, study in named.items()
-        for race in races(study)
-    ]  # fmt: skip
+    rows = []
+    for name, study in named.items():
+        for race in races(study):
+            winner = (race.winner.key.method, race.winner.seconds) if race.winner else ("not reached", nan)
+            rows.append((race.dataset, race.size, race.target, name, race.host, *winner, len(race.tied)))
     frame = pd.DataFrame(rows, columns=["Dataset", "Size", "Target", "Run", "Host", "Soonest", "Measured", "Ties"])
     return Table(
         "soonest_by_run",
@@ -97,45 +97,26 @@ def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block
     rows = []
     for key in shared:
         test = tests.get((key.dataset, key.size, key.method))
-        change = (test.difference, test.low, test.high, test.p_adjusted) if test else (nan,) * 4
-        failed = before[key].failed + after[key].failed
-        rows.append(
-            (
-                key.dataset,
-                key.size,
-                key.method,
-                before[key].accuracy,
-                after[key].accuracy,
-                *change,
-                ratios.get(key, nan),
-                failed,
-            )
-        )
-    columns = [
-        "Dataset",
-        "Size",
-        "Method",
-        "Accuracy before",
-        "Accuracy after",
-        "Change",
-        "Low",
-        "High",
-        "Corrected p",
-        "Time ratio",
-        "Failed seeds",
-    ]
-    formats = dict.fromkeys(columns[3:5], format_percent) | {"Size": format_size, "Change": format_points}
+        row = key._asdict() | (test._asdict() if test else {})
+        row |= {"before": before[key].accuracy, "after": after[key].accuracy, "ratio": ratios.get(key, nan)}
+        rows.append(row | {"failed": before[key].failed + after[key].failed})
     changed = [f"{test.first} at size {format_size(test.size)}" for test in tests.values() if test.different]
     return [
         f"From {old_name} to {new_name}, {len(tests):,} of the {counted(len(shared), 'shared result')} "
         "were scored on the same test examples"
         + (f"; accuracy changed significantly for {join_words(changed) or 'none'}." if tests else "."),
-        Table(
+        table_of(
+            new,
             f"changes {new_name}",
             f"From {old_name} (before) to {new_name} (after). The change, in points, is a paired test on the test "
             "examples that both runs share. The time ratio is after over before, at one budget on one host.",
-            pd.DataFrame(rows, columns=columns),
-            formats | {"Corrected p": format_p, "Time ratio": format_ratio},
-            {"Change": ("Low", "High")},
+            pd.DataFrame(rows),
+            Field("method", "Method"),
+            Field("before", "Accuracy before", format_percent),
+            Field("after", "Accuracy after", format_percent),
+            Field("difference", "Change", format_points, ("low", "high")),
+            Field("p_adjusted", "Corrected p", format_p),
+            Field("ratio", "Time ratio", format_ratio),
+            folded=False,
         ),
     ]

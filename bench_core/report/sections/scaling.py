@@ -68,15 +68,8 @@ def _figure(study: Study, view: View) -> Figure | None:
             if target and duel.crossover.size and duel.crossover.status != "undecided":
                 size, low, high = np.clip(duel.crossover.size, *duel.crossover.searched)
                 seconds = scalings(study, target)[duel.leader].predict(size)
-                made[-1].errorbar(
-                    size,
-                    seconds,
-                    xerr=[[size - low], [high - size]],
-                    fmt="x",
-                    color="black",
-                    capsize=3,
-                    label="Crossover, 95% interval",
-                )
+                reach, label = [[size - low], [high - size]], "Crossover, 95% interval"
+                made[-1].errorbar(size, seconds, xerr=reach, fmt="x", color="black", capsize=3, label=label)
         label_panels(figure, view.size_label, "Time per decision")
         legend(figure)
 

@@ -1,6 +1,5 @@
 """The spectral method of Sureka and Guha, alone (section III-B) and with repeated LC trials (section IV-A)."""
 
-from itertools import combinations
 from typing import Any
 
 import networkx as nx
@@ -15,6 +14,7 @@ from bench_graphs.classifiers.features import FeatureClassifier
 from bench_graphs.containers import GraphPairs
 from bench_graphs.features.spectra import laplacian_spectra, spectra_of_bit_rows
 from bench_graphs.hashing import combine
+from bench_graphs.minors.certificate import apply_step
 from bench_graphs.settings import FeatureSettings, SpectralLcSettings
 
 IMAGES_AT_ONCE = 2048
@@ -77,7 +77,10 @@ class SpectralLc(MajorityVote):
         for own_votes, (parent, child), stream in zip(votes, graphs, pairs.hashes(self.predict_seed), strict=True):
             child_spectrum = _library_spectrum(child, self.widths[1])
             for subset in _subsets(np.full(budget, stream), np.arange(budget)).tolist():
-                image = _library_image(parent, subset)
+                image = parent.copy()
+                for vertex in parent:
+                    if subset >> vertex & 1:
+                        apply_step(image, ("lc", vertex))
                 features = np.concatenate([_library_spectrum(image, self.widths[0]), child_spectrum])
                 own_votes[self.library_svm.predict(features[None])[0]] += 1
         return votes
@@ -89,15 +92,6 @@ def _as_library_svm(svm: Svm) -> LinearSVC:
     model = LinearSVC()
     model.classes_, model.coef_, model.intercept_ = svm.classes, svm.weights.T, svm.bias
     return model
-
-
-def _library_image(graph: nx.Graph, subset: int) -> nx.Graph:
-    image = graph.copy()
-    for vertex in graph:
-        if subset >> vertex & 1:
-            for edge in combinations(list(image[vertex]), 2):
-                (image.remove_edge if image.has_edge(*edge) else image.add_edge)(*edge)
-    return image
 
 
 def _library_spectrum(graph: nx.Graph, width: int) -> NDArray[np.float64]:

@@ -70,7 +70,9 @@ def solve(
         *problem, 0, pairs, new_workspace(children.shape[1], _QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS)
     )
     if reached < pairs:
-        threads = min(workers or _usable_cores(), pairs - reached)
+        from joblib import cpu_count  # slow to import, and most callers never need it
+
+        threads = min(workers or cpu_count(), pairs - reached)
         chunk = -((reached - pairs) // (threads * _CHUNKS_PER_WORKER))
         starts = iter(range(reached, pairs, chunk))
 
@@ -98,9 +100,3 @@ def _checked(rows: ArrayLike, sizes: ArrayLike) -> tuple[BitRows, NDArray[np.int
     if (np.bitwise_or.reduce(words, axis=1) >> counts.astype(np.uint64)).any():
         raise InputError("a bit row names a vertex beyond its graph's size")
     return words, counts
-
-
-def _usable_cores() -> int:
-    from joblib import cpu_count  # slow to import, and most callers never need it
-
-    return int(cpu_count())

@@ -7,21 +7,8 @@ from typing import Any
 import matplotlib.figure
 import pandas as pd
 
-from bench_core import Study
-from bench_core.report import (
-    Field,
-    Figure,
-    Palette,
-    Section,
-    Table,
-    format_points,
-    join_words,
-    label_panels,
-    legend,
-    panels,
-    percent_axis,
-    table_of,
-)
+from bench_core import Study, report
+from bench_core.report import Field, Figure, Palette, Section, Table, table_of
 from bench_papers.bondesan_welling import claims
 from bench_papers.verdicts import Verdict
 from bench_series.sections.fractions import draw_method
@@ -98,10 +85,10 @@ def _claim(study: Study, scores: pd.DataFrame, networks: dict[str, str], suffix:
         f"that the interval lies within ±{100 * claims.ALIKE_WITHIN:g} points, a margin of our choosing."
     )
     fields = [Field("statement", "Statement"), Field("claimed", "Claimed")]
-    fields += [Field("lead", "Lead in points", format_points, ("low", "high")), Field("masks", "Pairs of masks")]
+    fields += [Field("lead", "Lead in points", report.format_points, ("low", "high")), Field("masks", "Pairs of masks")]
     return [
         f"{statement} In this run, the claim is: {claims.overall(claimed)}.",
-        *([f"Beyond that claim, {pnn} is not shown to be above {join_words(unbeaten)}."] if unbeaten else []),
+        *([f"Beyond that claim, {pnn} is not shown to be above {report.join_words(unbeaten)}."] if unbeaten else []),
         table_of(study, f"paper_claim{suffix}", caption, frame, *fields, Field("verdict", "Verdict"), folded=False),
     ]
 
@@ -111,7 +98,7 @@ def _departures(settings: dict[str, dict[str, Any]]) -> str:
         method: [f"{name}={own[name]}" for name, value in _PROTOCOL.items() if own.get(name, value) != value]
         for method, own in settings.items()
     }
-    listed = [f"{method} has {join_words(changes)}" for method, changes in changed.items() if changes]
+    listed = [f"{method} has {report.join_words(changes)}" for method, changes in changed.items() if changes]
     if not listed:
         return "The networks were trained with the paper's settings."
     return f"Training differs from the paper's: {'; '.join(listed)}."
@@ -134,12 +121,12 @@ def _table(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> Table
 
 
 def _draw(rows: pd.DataFrame, networks: dict[str, str], figure: matplotlib.figure.Figure, palette: Palette) -> None:
-    for axes, (name, method) in zip(panels(figure, len(networks)), networks.items(), strict=True):
+    for axes, (name, method) in zip(report.panels(figure, len(networks)), networks.items(), strict=True):
         mean, spread = TABLE_1[name] / 100, TABLE_1_SPREAD[name].fillna(0) / 100
         axes.fill_between(FRACTIONS, mean - spread, mean + spread, color="grey", alpha=0.2, linewidth=0)
         axes.plot(FRACTIONS, mean, color="grey", label="Table 1")
         draw_method(axes, rows[rows["method"] == method], palette)
         axes.set_title(name.upper())
-        percent_axis(axes.yaxis)
-    label_panels(figure, "Kept fraction", "Accuracy")
-    legend(figure)
+        report.percent_axis(axes.yaxis)
+    report.label_panels(figure, "Kept fraction", "Accuracy")
+    report.legend(figure)

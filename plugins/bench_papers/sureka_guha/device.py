@@ -11,23 +11,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 
-from bench_core import Study
+from bench_core import Study, report
 from bench_core.analysis import accuracy_table, time_to_target, voting_table
-from bench_core.report import (
-    Field,
-    Figure,
-    Palette,
-    Section,
-    Table,
-    format_number,
-    format_percent,
-    label_panels,
-    legend,
-    panels,
-    size_axis,
-    table_of,
-    time_axis,
-)
+from bench_core.report import Field, Figure, Palette, Section, Table, table_of
 from bench_papers.sureka_guha.methods import ON_DEVICE, SPECTRAL_LC, list_methods
 from bench_photonics.settings import Optics
 
@@ -97,8 +83,8 @@ def _family(classifier: str, variant: str) -> str:
 
 def _describe(row: pd.Series) -> str:
     return (
-        f"{format_percent(row['accuracy'])} for {row['family']} with {row['squeezing_db']:g} dB of squeezing and "
-        f"{row['loss_db']:g} dB of loss"
+        f"{report.format_percent(row['accuracy'])} for {row['family']} with {row['squeezing_db']:g} dB of squeezing "
+        f"and {row['loss_db']:g} dB of loss"
     )
 
 
@@ -107,12 +93,12 @@ Cell = Callable[[pd.Series], tuple[float, str]]
 
 
 def _accuracy_cell(row: pd.Series) -> tuple[float, str]:
-    return Normalize(0.5, 1, clip=True)(row["accuracy"]), format_percent(row["accuracy"])
+    return Normalize(0.5, 1, clip=True)(row["accuracy"]), report.format_percent(row["accuracy"])
 
 
 def _shots_cell(row: pd.Series) -> tuple[float, str]:
     shots = row["example_median"]
-    return _darkness(shots), f"{format_number(shots, 2)}\n{row['never']:.0%} never"
+    return _darkness(shots), f"{report.format_number(shots, 2)}\n{row['never']:.0%} never"
 
 
 def _budget_cell(row: pd.Series) -> tuple[float, str]:
@@ -141,7 +127,7 @@ def _grid_figure(name: str, caption: str, rows: pd.DataFrame, cell: Cell) -> Fig
 def _draw_grids(rows: pd.DataFrame, cell: Cell, figure: matplotlib.figure.Figure, palette: Palette) -> None:
     squeezings, losses = (sorted(rows[name].unique()) for name in ("squeezing_db", "loss_db"))
     families = list(rows.groupby("family"))
-    for axes, (family, own) in zip(panels(figure, len(families)), families, strict=True):
+    for axes, (family, own) in zip(report.panels(figure, len(families)), families, strict=True):
         shades = np.full((len(losses), len(squeezings)), np.nan)
         for _, row in own.drop_duplicates(["squeezing_db", "loss_db"]).iterrows():
             x, y = squeezings.index(row["squeezing_db"]), losses.index(row["loss_db"])
@@ -152,7 +138,7 @@ def _draw_grids(rows: pd.DataFrame, cell: Cell, figure: matplotlib.figure.Figure
         axes.set_yticks(range(len(losses)), [f"{each:g}" for each in losses])
         axes.set_title(family)
         axes.grid(False)
-    label_panels(figure, "squeezing, dB", "loss, dB")
+    report.label_panels(figure, "squeezing, dB", "loss, dB")
 
 
 def _finishes(study: Study, devices: pd.DataFrame) -> pd.DataFrame:
@@ -171,7 +157,7 @@ def _time_figure(study: Study, finishes: pd.DataFrame) -> Figure:
 
     def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
         squeezings = sorted(finishes["squeezing_db"].unique())
-        for axes, target in zip(panels(figure, len(targets)), targets, strict=True):
+        for axes, target in zip(report.panels(figure, len(targets)), targets, strict=True):
             soonest = finishes[finishes["target"] == target].sort_values("seconds")
             for squeezing, own in soonest.drop_duplicates(["squeezing_db", "size"]).groupby("squeezing_db"):
                 rank = squeezings.index(squeezing)
@@ -183,10 +169,10 @@ def _time_figure(study: Study, finishes: pd.DataFrame) -> Figure:
             ):
                 _plot(axes, own, palette.line(classifier, variant))
             axes.set_title(f"to reach {target:.0%}")
-            time_axis(axes.yaxis)
-            size_axis(axes.xaxis, sizes)
-        label_panels(figure, study.size_label, "time per decision")
-        legend(figure)
+            report.time_axis(axes.yaxis)
+            report.size_axis(axes.xaxis, sizes)
+        report.label_panels(figure, study.size_label, "time per decision")
+        report.legend(figure)
 
     caption = (
         f"The paper's Figure 7, at a loss of {finishes['loss_db'].iloc[0]:g} dB: the modelled time of the soonest GBS "
@@ -212,8 +198,8 @@ def _table(study: Study, devices: pd.DataFrame) -> Table:
         Field("squeezing_db", "Squeezing, dB"),
         Field("loss_db", "Loss, dB"),
         Field("budget", "Shots"),
-        Field("accuracy", "Accuracy", format_percent, ("low", "high")),
-        Field("example_mean", "Mean shots a pair", format_number),
-        Field("example_median", "Median", format_number),
-        Field("never", "Never", format_percent),
+        Field("accuracy", "Accuracy", report.format_percent, ("low", "high")),
+        Field("example_mean", "Mean shots a pair", report.format_number),
+        Field("example_median", "Median", report.format_number),
+        Field("never", "Never", report.format_percent),
     )

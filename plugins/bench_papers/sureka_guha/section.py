@@ -5,26 +5,8 @@ from functools import partial
 import matplotlib.figure
 import pandas as pd
 
-from bench_core import Study
-from bench_core.report import (
-    Field,
-    Figure,
-    Palette,
-    Section,
-    Table,
-    format_p,
-    format_percent,
-    format_points,
-    format_ratio,
-    format_seconds,
-    join_words,
-    label_panels,
-    legend,
-    log_axis,
-    panels,
-    size_axis,
-    table_of,
-)
+from bench_core import Study, report
+from bench_core.report import Field, Figure, Palette, Section, Table, table_of
 from bench_papers.sureka_guha.claims import judge_claims, ratio_range, spectral_leads
 from bench_papers.sureka_guha.methods import EXACT, ON_DEVICE, ORBITS, SPECTRAL, SPECTRAL_LC, list_methods
 from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
@@ -64,10 +46,10 @@ def _leads_table(study: Study, leads: pd.DataFrame) -> Table:
         leads.sort_values(["dataset", "published"], ascending=[True, False]),
         Field("rival", "Rival"),
         Field("published", "As published"),
-        Field("accuracy", "Its accuracy", format_percent),
-        Field("spectral", "Spectral's", format_percent),
-        Field("lead", "Spectral's lead, points", format_points, ("low", "high")),
-        Field("p", "Adjusted p", format_p),
+        Field("accuracy", "Its accuracy", report.format_percent),
+        Field("spectral", "Spectral's", report.format_percent),
+        Field("lead", "Spectral's lead, points", report.format_points, ("low", "high")),
+        Field("p", "Adjusted p", report.format_p),
         folded=False,
     )
 
@@ -81,12 +63,12 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
         for rival in RIVALS
         if len(ratios := raced.loc[raced["rival"] == rival, "ratio"])
     ]
-    peaks = [*map(format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
+    peaks = [*map(report.format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
     return [
         "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
-        f"both reach. The rival's measured time over the device's modelled time is {join_words(ranges)}. "
+        f"both reach. The rival's measured time over the device's modelled time is {report.join_words(ranges)}. "
         "Below 1×, the rival is sooner. Taking instead the size and the accuracy that flatter the device most gives "
-        f"{join_words(peaks)}, in the same order.",
+        f"{report.join_words(peaks)}, in the same order.",
         Figure(
             "claims_speedup",
             "The modelled device's lead at the best accuracy that both sides reach. A size is missing where one side "
@@ -101,21 +83,21 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
             "is measured on a few trials and extended along a line.",
             speedups,
             Field("rival", "Rival"),
-            Field("target", "Accuracy", format_percent),
+            Field("target", "Accuracy", report.format_percent),
             Field("device_method", "Device's method"),
             Field("shots", "Shots"),
-            Field("device_seconds", "Device, modelled", format_seconds),
+            Field("device_seconds", "Device, modelled", report.format_seconds),
             Field("rival_method", "Rival's method"),
-            Field("rival_seconds", "Rival, measured", format_seconds),
-            Field("ratio", "Ratio", format_ratio),
-            Field("best_ratio", "At any accuracy", format_ratio),
+            Field("rival_seconds", "Rival, measured", report.format_seconds),
+            Field("ratio", "Ratio", report.format_ratio),
+            Field("best_ratio", "At any accuracy", report.format_ratio),
         ),
     ]
 
 
 def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure, palette: Palette) -> None:
     places = list(raced.groupby(["dataset", "host"]))[:MOST_PANELS]
-    for axes, (place, rows) in zip(panels(figure, len(places), columns=3), places, strict=True):
+    for axes, (place, rows) in zip(report.panels(figure, len(places), columns=3), places, strict=True):
         axes.axhspan(100, 1000, color="#DDDDDD", linewidth=0, label="the paper's claim")
         axes.axhline(1, color="black", linewidth=0.8)
         for rival, (form, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
@@ -123,9 +105,9 @@ def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
                 look = palette.line(form.classifier, modelled=True)
                 look.update(marker=marker, label=rival)
                 axes.plot(own["size"], own["ratio"], **look)
-        log_axis(axes.yaxis)
-        size_axis(axes.xaxis, raced["size"])
+        report.log_axis(axes.yaxis)
+        report.size_axis(axes.xaxis, raced["size"])
         if len(places) > 1:
             axes.set_title(", ".join(place) if raced["host"].nunique() > 1 else place[0])
-    label_panels(figure, size_label, "rival's time / device's modelled time")
-    legend(figure)
+    report.label_panels(figure, size_label, "rival's time / device's modelled time")
+    report.legend(figure)

@@ -7,33 +7,19 @@ import matplotlib.figure
 import numpy as np
 import pandas as pd
 
-from bench_core import Study
+from bench_core import Study, report
 from bench_core.analysis import method_name
-from bench_core.report import (
-    Field,
-    Figure,
-    Notice,
-    Palette,
-    Section,
-    Table,
-    format_percent,
-    format_seconds,
-    legend,
-    panels,
-    percent_axis,
-    size_axis,
-    table_of,
-)
+from bench_core.report import Field, Figure, Notice, Palette, Section, Table, table_of
 from bench_photonics.network.nonlinearity import TruncatedSoftplus
 from bench_photonics.network.settings import RUNTIME
 
 _PERFORMANCE = (
     Field("budget", "Samples", "{:,.0f}".format),
-    Field("accuracy", "Softplus", format_percent),
-    Field("truncated_accuracy", "Truncated", format_percent),
-    Field("runaway_share", "Runaway inputs", format_percent),
-    Field("decision_seconds", "Measured", format_seconds),
-    Field("device_seconds", "Modelled", format_seconds),
+    Field("accuracy", "Softplus", report.format_percent),
+    Field("truncated_accuracy", "Truncated", report.format_percent),
+    Field("runaway_share", "Runaway inputs", report.format_percent),
+    Field("decision_seconds", "Measured", report.format_seconds),
+    Field("device_seconds", "Modelled", report.format_seconds),
 )
 _SQUEEZING = (
     Field("preparation_squeezing_db", "Preparation, dB", "{:.1f}".format),
@@ -65,9 +51,9 @@ def section(study: Study) -> Section | None:
         [
             *(_squeezing_verdict(cells, limit) for limit in limits_db),
             "A device cannot apply the softplus exactly. With the truncated non-linearity in its place, and no "
-            f"retraining, mean accuracy goes from {format_percent(cells['accuracy'].mean())} to "
-            f"{format_percent(cells['truncated_accuracy'].mean())}. Elsewhere in this report, the modelled time stands "
-            "beside the accuracy with the exact softplus.",
+            f"retraining, mean accuracy goes from {report.format_percent(cells['accuracy'].mean())} to "
+            f"{report.format_percent(cells['truncated_accuracy'].mean())}. Elsewhere in this report, the modelled "
+            "time stands beside the accuracy with the exact softplus.",
             Figure("truncated_nonlinearity", figure_caption, partial(_draw, cells, study.size_label), (9, 3.4)),
             _table(study, "optical_accuracy", accuracy_caption, cells, _PERFORMANCE, "mean"),
             "The modelled time is our own extension of the boson sampler's model, for a lossless device with ideal "
@@ -96,7 +82,7 @@ def _table(study: Study, name: str, caption: str, cells: pd.DataFrame, fields: S
 
 
 def _draw(cells: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure, palette: Palette) -> None:
-    shape, accuracy = panels(figure, 2, sharex=False, sharey=False)
+    shape, accuracy = report.panels(figure, 2, sharex=False, sharey=False)
     scaled = np.linspace(-4, 4, 161)
     shape.plot(scaled, np.logaddexp(0, scaled), color="black", label="Softplus")
     truncations = cells[["order", "trotter_steps"]].drop_duplicates().astype(int).to_numpy().tolist()
@@ -112,6 +98,6 @@ def _draw(cells: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
         style.update(linestyle=":", marker="x")
         accuracy.plot(means["truncated_accuracy"], label=f"{label}, truncated", **style)
     accuracy.set(xlabel=size_label.capitalize(), ylabel="Accuracy")
-    percent_axis(accuracy.yaxis)
-    size_axis(accuracy.xaxis, cells["size"])
-    legend(figure)
+    report.percent_axis(accuracy.yaxis)
+    report.size_axis(accuracy.xaxis, cells["size"])
+    report.legend(figure)

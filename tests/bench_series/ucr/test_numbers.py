@@ -10,7 +10,7 @@ from bench_series.ucr.source import Line
 LINE = Line(Path("file"), 1, "")
 
 
-def test_the_short_cut_rounds_exactly_as_float_does(monkeypatch):
+def test_numpy_rounds_exactly_as_float_does(monkeypatch):
     rng = np.random.default_rng(0)
     values = rng.standard_normal(400) * 10.0 ** rng.integers(-3, 4, 400)
     fields = [format(value, style) for value in values for style in (".7e", ".8g", ".3f", ".0f", ".14E")]
