@@ -1,6 +1,7 @@
 from .code.compilation import compiled as compiled
 from .errors import InputError as InputError
 from .errors import unknown as unknown
+from .evaluate.clock import timed as timed
 from .evaluate.timing import measure as measure
 from .files.downloads import fetch_archive as fetch_archive
 from .files.downloads import unpack_archive as unpack_archive
@@ -10,6 +11,8 @@ from .plugin.data import Split as Split
 from .plugin.declaration import classifier as classifier
 from .plugin.declaration import dataset as dataset
 from .plugin.declaration import declare as declare
+from .plugin.device import DeviceTime as DeviceTime
+from .plugin.device import Machine as Machine
 from .plugin.hooks import API_VERSION as API_VERSION
 from .plugin.hooks import hookimpl as hookimpl
 from .plugin.specs import ClassifierSpec as ClassifierSpec

@@ -7,6 +7,7 @@ from .comparison import paired_tests as paired_tests
 from .crossover import Crossover as Crossover
 from .crossover import find_crossover as find_crossover
 from .names import method_name as method_name
+from .pulse_rates import tie_rate_table as tie_rate_table
 from .sampling import Estimate as Estimate
 from .scaling import Scaling as Scaling
 from .scaling import fit_scaling as fit_scaling
@@ -16,6 +17,8 @@ from .soonest import races as races
 from .targets import time_to_target as time_to_target
 from .times import pareto_front as pareto_front
 from .times import time_table as time_table
+from .totals import overtakes_at as overtakes_at
+from .totals import total_seconds as total_seconds
 from .voting import trials_estimate as trials_estimate
 from .voting import trials_needed as trials_needed
 from .voting import vote_error as vote_error

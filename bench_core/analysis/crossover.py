@@ -52,7 +52,7 @@ def find_crossover(first: Scaling, second: Scaling, until: float | None = None) 
         until = min(2 * largest, 1.0) if largest <= 1 else 2 * largest
     sizes = np.geomspace(start, max(until, end), STEPS)
     ranges = (start, end), (start, float(sizes[-1]))
-    gap = first.closer.at(sizes) - second.closer.at(sizes)
+    gap = first.log_seconds(sizes) - second.log_seconds(sizes)
     steps = np.flatnonzero((gap[:-1] < 0) != (gap[1:] < 0))
     if not len(steps):
         return Crossover("none", None, bool(gap[-1] < 0), *ranges)

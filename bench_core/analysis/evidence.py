@@ -1,5 +1,6 @@
 """A study's stored cells, read once and gathered by method."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, wraps
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from bench_core.analysis.names import Clock, Key, method_name
 from bench_core.analysis.sampling import Floats, Partition, Sample
-from bench_core.store.records import PointRecord
+from bench_core.store.records import CellRecord, PointRecord
 from bench_core.store.study import Study
 
 P = ParamSpec("P")
@@ -28,6 +29,16 @@ class Origin(NamedTuple):
     concurrent_cells: int = 1
 
 
+class Timings(NamedTuple):
+    """One cell's times on one clock. Each has the shape (budgets,)."""
+
+    seconds: Floats
+    least: Floats
+    most: Floats
+    """What the readings allow for those times."""
+    fit_seconds: Floats
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What analysis needs of one finished cell."""
@@ -40,10 +51,10 @@ class Outcome:
     """Shape (budgets, groups): right predictions."""
     votes: NDArray[np.integer] | None
     """Shape (3, examples), at the largest budget: votes for the right class, for its strongest rival, and for any."""
-    fit_seconds: float
-    seconds: dict[Clock, Floats]
-    """Shape (budgets,) on each clock; NaN where there is no such time."""
-    repeats: list[list[float]]
+    timings: dict[tuple[Clock, bool], Timings]
+    """By clock, and by whether an input is decided alone. NaN where there is no such time."""
+    disturbed: NDArray[np.bool_]
+    batch_size: float
     origin: Origin
 
 
@@ -67,10 +78,13 @@ class Evidence:
 def per_study(function: Callable[Concatenate[Study, P], T]) -> Callable[Concatenate[Study, P], T]:
     """Remember a function's results for as long as the study lives. Callers must not change them."""
     memory: WeakKeyDictionary[Study, dict[Any, T]] = WeakKeyDictionary()
+    signature = inspect.signature(function)
 
     @wraps(function)
     def remembered(study: Study, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        known, call = memory.setdefault(study, {}), (args, tuple(kwargs.items()))
+        bound = signature.bind(study, *args, **kwargs)
+        bound.apply_defaults()
+        known, call = memory.setdefault(study, {}), bound.args[1:]
         if call not in known:
             known[call] = function(study, *args, **kwargs)
         return known[call]
@@ -139,14 +153,30 @@ def _outcome(study: Study, rows: list[Any], point: PointRecord, groups: Partitio
         groups=groups,
         hits=groups.sum(cell.predictions == point.labels),
         votes=_tally(cell.votes, point.labels) if cell.votes.size else None,
-        fit_seconds=first.fit_seconds,
-        seconds={
-            "measured": np.array([row.decision_seconds for row in rows]),
-            "modelled": np.array([row.device_seconds for row in rows]),
-        },
-        repeats=cell.decision_samples,
+        timings=_timings(rows, cell),
+        disturbed=np.array(cell.disturbed or [False] * len(rows)),
+        batch_size=cell.batch_size or len(point.labels) / (point.folds.max() + 1),
         origin=Origin(**{name: cell.provenance[name] for name in Origin._fields if name in cell.provenance}),
     )
+
+
+def _timings(rows: list[Any], cell: CellRecord) -> dict[tuple[Clock, bool], Timings]:
+    def column(name: str) -> Floats:
+        return np.array([getattr(row, name) for row in rows], dtype=np.float64)
+
+    def timings(name: str, ranges: list[list[float]], fit_seconds: Floats) -> Timings:
+        seconds = column(name)
+        least, most = np.transpose(ranges) if ranges else (seconds, seconds)
+        return Timings(seconds, np.minimum(least, seconds), np.maximum(most, seconds), fit_seconds)
+
+    fit, device_fit = column("fit_seconds"), column("device_fit_seconds")
+    quartiles = [np.quantile(repeats, [0.25, 0.75]).tolist() for repeats in cell.decision_samples]  # of format 1
+    return {
+        ("measured", False): timings("decision_seconds", cell.decision_ranges or quartiles, fit),
+        ("measured", True): timings("latency_seconds", cell.latency_ranges, fit),
+        ("modelled", False): timings("device_seconds", [], device_fit),
+        ("modelled", True): timings("device_latency_seconds", [], device_fit),
+    }
 
 
 def _tally(votes: NDArray[np.integer], labels: NDArray[np.integer]) -> NDArray[np.integer]:

@@ -12,7 +12,7 @@ from bench_core.analysis.evidence import grouped, per_study
 from bench_core.analysis.names import Clock, frame_of
 from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Partition, critical_t
 from bench_core.analysis.targets import Finish, finishes, targets_of
-from bench_core.analysis.times import Time, times
+from bench_core.analysis.times import SHORTEST_SECONDS, Time, times
 from bench_core.store.study import Study
 
 FEWEST_SIZES = 3
@@ -66,6 +66,8 @@ class Scaling:
     seconds: Floats
     polynomial: Line
     exponential: Line
+    floor_seconds: float = 0.0
+    """What the method takes at the least, as at its smallest budget. No fitted time is shorter."""
 
     @property
     def exponent(self) -> Estimate:
@@ -94,13 +96,23 @@ class Scaling:
 
     def predict(self, sizes: ArrayLike) -> Floats:
         """Seconds under the law that fits more closely."""
-        return np.exp(self.closer.at(np.asarray(sizes, dtype=np.float64)))
+        return np.exp(self.log_seconds(np.asarray(sizes, dtype=np.float64)))
+
+    def log_seconds(self, sizes: Floats) -> Floats:
+        return self._bounded(sizes, self.closer.at(np.append(sizes, self.sizes[-1])))
 
     def resample(self, sizes: Floats, count: int, rng: np.random.Generator) -> Floats:
         """Shape (count, sizes): plausible curves of log time, from each law in proportion to its probability."""
         share = round(count * self.polynomial_weight)
-        curves = self.polynomial.resample(sizes, share, rng), self.exponential.resample(sizes, count - share, rng)
-        return rng.permutation(np.concatenate(curves))
+        more = np.append(sizes, self.sizes[-1])
+        curves = self.polynomial.resample(more, share, rng), self.exponential.resample(more, count - share, rng)
+        return self._bounded(sizes, rng.permutation(np.concatenate(curves)))
+
+    def _bounded(self, sizes: Floats, logs: Floats) -> Floats:
+        """From fits at `sizes` and then at the largest measured size, past which a falling time is held level."""
+        curve, last = logs[..., :-1], logs[..., -1:]
+        curve = np.where(np.ravel(sizes) > self.sizes[-1], np.maximum(curve, last), curve)
+        return np.maximum(curve, np.log(self.floor_seconds or SHORTEST_SECONDS)).reshape(logs.shape[:-1] + sizes.shape)
 
 
 class Series(NamedTuple):
@@ -129,7 +141,7 @@ class _Row(NamedTuple):
     better: Law
 
 
-def fit_scaling(sizes: ArrayLike, seconds: ArrayLike) -> Scaling | None:
+def fit_scaling(sizes: ArrayLike, seconds: ArrayLike, floor_seconds: float = 0.0) -> Scaling | None:
     """Fit both laws to the mean log time at each size; None without positive times at three positive sizes."""
     sizes, seconds = np.asarray(sizes, dtype=np.float64), np.asarray(seconds, dtype=np.float64)
     usable = (sizes > 0) & (seconds > 0) & np.isfinite(seconds)
@@ -137,7 +149,7 @@ def fit_scaling(sizes: ArrayLike, seconds: ArrayLike) -> Scaling | None:
     if len(by_size) < FEWEST_SIZES:
         return None
     sizes, logs = by_size.labels, by_size.sum(np.log(seconds[usable])) / by_size.sizes
-    return Scaling(sizes, np.exp(logs), Line.fit(np.log, sizes, logs), Line.fit(np.asarray, sizes, logs))
+    return Scaling(sizes, np.exp(logs), Line.fit(np.log, sizes, logs), Line.fit(np.asarray, sizes, logs), floor_seconds)
 
 
 def scaling_table(study: Study, target: float | None = None, clock: Clock = "measured") -> pd.DataFrame:
@@ -156,9 +168,9 @@ def scalings(study: Study, target: float | None) -> dict[Series, Scaling]:
     else:
         targets = targets_of(study) if target in targets_of(study) else (target,)
         rows = [row for row in finishes(study, targets) if row.target == target and row.reached]
-    return {
-        series: fit
-        for series, points in grouped(rows, Series.of).items()
-        if len(points) >= FEWEST_SIZES
-        and (fit := fit_scaling([point.key.size for point in points], [point.seconds for point in points]))
-    }
+    every_budget, fits = grouped(times(study), Series.of), {}
+    for series, points in grouped((row for row in rows if not row.disturbed), Series.of).items():
+        floor = min(row.seconds for row in every_budget[series])
+        if fit := fit_scaling([point.key.size for point in points], [point.seconds for point in points], floor):
+            fits[series] = fit
+    return fits

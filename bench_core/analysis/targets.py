@@ -13,10 +13,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bench_core.analysis.accuracy import wilson
-from bench_core.analysis.evidence import grouped, per_study
+from bench_core.analysis.evidence import gather, per_study
 from bench_core.analysis.names import Clock, Key, frame_of
 from bench_core.analysis.sampling import LEVEL, Floats, Partition, Sample
-from bench_core.analysis.times import curves
+from bench_core.analysis.times import Curve, curves
 from bench_core.learning.folds import deal_folds
 from bench_core.store.study import Study
 
@@ -58,6 +58,7 @@ class Finish(NamedTuple):
     low: float
     high: float
     fit_seconds: float
+    disturbed: bool
     failed: int
 
 
@@ -66,39 +67,56 @@ def targets_of(study: Study) -> tuple[float, ...]:
     return tuple(sorted(set(study.config["target_accuracy"])))
 
 
-def time_to_target(study: Study, targets: Iterable[float] | None = None, clock: Clock = "measured") -> pd.DataFrame:
+def time_to_target(
+    study: Study, targets: Iterable[float] | None = None, clock: Clock = "measured", alone: bool = False
+) -> pd.DataFrame:
     """Budget and seconds per decision for each method, size, host and target (by default the study's own).
 
     `reached` says whether the held-out `accuracy` is at the target; if not, there is no budget and no time.
-    `certain` is false where another test set could well reverse that. `low` and `high` bound the time.
+    `certain` is false where another test set could well reverse that. `low` and `high` bound the time, which is
+    the latency if `alone`.
     """
-    rows = finishes(study, targets_of(study) if targets is None else tuple(targets))
+    rows = finishes(study, targets_of(study) if targets is None else tuple(targets), alone)
     return frame_of(Finish, (row for row in rows if row.clock == clock))
 
 
 @per_study
-def finishes(study: Study, targets: tuple[float, ...]) -> list[Finish]:
+def finishes(study: Study, targets: tuple[float, ...], alone: bool = False) -> list[Finish]:
     """The rows of `time_to_target`, on both clocks."""
-    rows = []
-    for timed in grouped(curves(study), lambda curve: curve.method.key).values():
-        method = timed[0].method
-        choices = choose_budgets(method.sample, method.hits, targets)
-        for curve in timed:
-            seconds = curve.seconds.tolist()
-            low, high = (curve.seconds / curve.margin).tolist(), (curve.seconds * curve.margin).tolist()
-            for target, choice in zip(targets, choices, strict=True):
-                budget, time = None, (np.nan, np.nan, np.nan)
-                if choice.reached:
-                    plausible = slice(choice.earliest, choice.latest + 1)
-                    budget = method.budgets[choice.position]
-                    time = seconds[choice.position], min(low[plausible]), max(high[plausible])
-                rows.append(
-                    Finish(
-                        method.key, curve.host, curve.clock, target, choice.reached, choice.certain, budget,
-                        method.unit, choice.accuracy, choice.low, choice.high, *time, curve.fit_seconds, method.failed,
-                    )
-                )  # fmt: skip
-    return rows
+    choices = _choices(study, targets)
+    return [
+        _finish(curve, target, choice)
+        for curve in curves(study, alone)
+        for target, choice in zip(targets, choices[curve.method.key], strict=True)
+    ]
+
+
+@per_study
+def _choices(study: Study, targets: tuple[float, ...]) -> dict[Key, list[Choice]]:
+    return {method.key: choose_budgets(method.sample, method.hits, targets) for method in gather(study)}
+
+
+def _finish(curve: Curve, target: float, choice: Choice) -> Finish:
+    method, at, plausible = curve.method, choice.position, slice(choice.earliest, choice.latest + 1)
+    return Finish(
+        key=method.key,
+        host=curve.host,
+        clock=curve.clock,
+        target=target,
+        reached=choice.reached,
+        certain=choice.certain,
+        budget=method.budgets[at] if choice.reached else None,
+        budget_unit=method.unit,
+        accuracy=choice.accuracy,
+        accuracy_low=choice.low,
+        accuracy_high=choice.high,
+        seconds=float(curve.seconds[at]) if choice.reached else np.nan,
+        low=float(curve.low[plausible].min()) if choice.reached else np.nan,
+        high=float(curve.high[plausible].max()) if choice.reached else np.nan,
+        fit_seconds=float(curve.fit_seconds[at]),
+        disturbed=choice.reached and bool(curve.disturbed[at]),
+        failed=method.failed,
+    )
 
 
 def choose_budgets(sample: Sample, hits: Floats, targets: tuple[float, ...]) -> list[Choice]:

@@ -1,6 +1,5 @@
 """Time per decision at each budget, host by host, and the Pareto front of accuracy against time."""
 
-from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,9 @@ from bench_core.analysis.names import CLOCKS, Clock, Key, frame_of
 from bench_core.analysis.sampling import Floats, critical_t
 from bench_core.store.study import Study
 
-RESOLUTION = 1.1
-"""No interval on a time is narrower than this factor: repeats in one process understate how much reruns differ."""
+RESOLUTION = 1.15
+"""No interval on a time is narrower than this factor: readings in one process understate how much reruns differ."""
+FEWEST_SEEDS_FOR_SPREAD = 3
 SHORTEST_SECONDS = 1e-12
 
 
@@ -24,9 +24,11 @@ class Curve(NamedTuple):
     host: str
     clock: Clock
     seconds: Floats
-    margin: Floats
-    """The interval runs from `seconds / margin` to `seconds * margin`."""
-    fit_seconds: float
+    low: Floats
+    high: Floats
+    fit_seconds: Floats
+    disturbed: NDArray[np.bool_]
+    """Where every seed's timing was."""
 
 
 class Time(NamedTuple):
@@ -42,6 +44,7 @@ class Time(NamedTuple):
     low: float
     high: float
     fit_seconds: float
+    disturbed: bool
     pareto: bool
 
 
@@ -52,69 +55,70 @@ def pareto_front(seconds: ArrayLike, accuracy: ArrayLike) -> NDArray[np.bool_]:
     return (points[:, 1] < best_before)[index.ravel()]
 
 
-def time_table(study: Study, clock: Clock = "measured") -> pd.DataFrame:
+def time_table(study: Study, clock: Clock = "measured", alone: bool = False) -> pd.DataFrame:
     """Seconds per decision for each method, size, budget and host: the geometric mean over that host's seeds.
 
     For a measured time, `pareto` says whether it is on the front of its dataset, size and host. For a modelled time
-    it says whether it would be, with the modelled times added.
+    it says whether it would be, with the modelled times added. A disturbed time is on no front. With `alone`, the
+    times are latencies: of one input at a time, in place of a batch.
     """
-    return frame_of(Time, (row for row in times(study) if row.clock == clock))
+    return frame_of(Time, (row for row in times(study, alone) if row.clock == clock))
 
 
 @per_study
-def curves(study: Study) -> list[Curve]:
+def curves(study: Study, alone: bool = False) -> list[Curve]:
     """Every curve of the study."""
     return [
-        _curve(method, outcomes, clock)
+        _curve(method, outcomes, clock, alone)
         for method in gather(study)
         for on_host in grouped(method.outcomes, lambda outcome: outcome.host).values()
         for clock in CLOCKS
-        if (outcomes := [outcome for outcome in on_host if np.isfinite(outcome.seconds[clock]).all()])
+        if (outcomes := [outcome for outcome in on_host if np.isfinite(outcome.timings[clock, alone].seconds).all()])
     ]
 
 
 @per_study
-def times(study: Study) -> list[Time]:
+def times(study: Study, alone: bool = False) -> list[Time]:
     """The rows of `time_table`, on both clocks."""
     rows = []
-    for rivals in grouped(curves(study), lambda curve: (*curve.method.key[:2], curve.host)).values():
+    for rivals in grouped(curves(study, alone), lambda curve: (*curve.method.key[:2], curve.host)).values():
         points = [point for curve in rivals for point in _points(curve)]
         seconds, accuracy = np.array([(point.seconds, point.accuracy) for point in points]).T
-        front = pareto_front(seconds, accuracy)
+        counted = np.array([not point.disturbed for point in points])
         measured = np.array([point.clock == "measured" for point in points])
-        if not measured.all():
-            front[measured] = pareto_front(seconds[measured], accuracy[measured])
+        front = np.zeros(len(points), dtype=bool)
+        for among in (counted, counted & measured):
+            front[among] = pareto_front(seconds[among], accuracy[among])
         rows += [point._replace(pareto=bool(on_front)) for point, on_front in zip(points, front, strict=True)]
     return rows
 
 
-def _curve(method: Evidence, outcomes: list[Outcome], clock: Clock) -> Curve:
-    logs = np.log(np.maximum([outcome.seconds[clock] for outcome in outcomes], SHORTEST_SECONDS))
-    if len(outcomes) > 1:
-        margin = np.exp(critical_t(len(logs) - 1) * logs.std(axis=0, ddof=1) / np.sqrt(len(logs)))
-    elif clock == "measured" and outcomes[0].repeats:
-        margin = np.array([_scatter(repeats) for repeats in outcomes[0].repeats])
-    else:
-        margin = np.ones(len(method.budgets))
-    fit_seconds = fmean(outcome.fit_seconds for outcome in outcomes)
-    return Curve(
-        method, outcomes[0].host, clock, np.exp(logs.mean(axis=0)), np.maximum(margin, RESOLUTION), fit_seconds
-    )
+def _curve(method: Evidence, outcomes: list[Outcome], clock: Clock, alone: bool) -> Curve:
+    """Over the seeds that were not disturbed, where there are some."""
+    disturbed = np.array([outcome.disturbed for outcome in outcomes])
+    counted = ~disturbed | disturbed.all(axis=0)
+    seeds = counted.sum(axis=0)
 
+    def mean(values: Floats) -> Floats:
+        return np.mean(values, axis=0, where=counted)
 
-def _scatter(repeats: list[float]) -> float:
-    """The factor within which most repeats lie. Three median deviations are two standard ones, but ignore a stall."""
-    middle = median(repeats or [0.0])
-    return 1 + 3 * median(abs(repeat / middle - 1) for repeat in repeats) if middle > 0 else 1.0
+    *measures, fit_seconds = np.transpose([outcome.timings[clock, alone] for outcome in outcomes], (1, 0, 2))
+    logs, least, most = np.log(np.maximum(measures, SHORTEST_SECONDS))
+    least, most, centre = least - np.log(RESOLUTION), most + np.log(RESOLUTION), mean(logs)
+    freedom = np.maximum(seeds - 1, 1)
+    reach = critical_t(freedom) * np.sqrt(mean((logs - centre) ** 2) / freedom)
+    # Two seeds cannot tell how much seeds differ, so their interval only spans both.
+    enough = seeds >= FEWEST_SEEDS_FOR_SPREAD
+    low = np.where(enough, np.minimum(centre - reach, mean(least)), least.min(axis=0, where=counted, initial=np.inf))
+    high = np.where(enough, np.maximum(centre + reach, mean(most)), most.max(axis=0, where=counted, initial=-np.inf))
+    times = np.exp(centre), np.exp(low), np.exp(high), mean(fit_seconds)
+    return Curve(method, outcomes[0].host, clock, *times, np.asarray(disturbed.all(axis=0)))
 
 
 def _points(curve: Curve) -> list[Time]:
     method = curve.method
-    values = np.array([method.sample.mean(method.hits), curve.seconds, curve.margin]).T.tolist()
+    columns = method.sample.mean(method.hits), curve.seconds, curve.low, curve.high, curve.fit_seconds, curve.disturbed
     return [
-        Time(
-            method.key, curve.host, curve.clock, budget, budget == method.budgets[-1], accuracy,
-            seconds, seconds / margin, seconds * margin, curve.fit_seconds, pareto=False,
-        )
-        for budget, (accuracy, seconds, margin) in zip(method.budgets, values, strict=True)
-    ]  # fmt: skip
+        Time(method.key, curve.host, curve.clock, budget, budget == method.budgets[-1], *values, pareto=False)  # type: ignore[misc]
+        for budget, *values in zip(method.budgets, *(column.tolist() for column in columns), strict=True)
+    ]

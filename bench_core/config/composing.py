@@ -32,6 +32,7 @@ class RunConfig:
     runtime: dict[str, dict[str, Any] | None] = field(default_factory=dict)
     control: str | None = None
     target_accuracy: tuple[Annotated[float, Gt(0), Le(1)], ...] = (0.6, 0.7, 0.8, 0.9, 0.97)
+    queries: Annotated[float, Ge(1), Le(1e18)] = 1e6
     seed: Annotated[int, Ge(0), Le(2**62)] = 0
     seeds: Annotated[int, Ge(1)] = 1
     workers: Annotated[int, Ge(1), Le(1024)] | None = None

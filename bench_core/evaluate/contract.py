@@ -2,11 +2,13 @@
 
 import math
 import random
+import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property, partial
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -15,13 +17,15 @@ from numpy.typing import NDArray
 from bench_core.errors import InputError, unknown
 from bench_core.evaluate.building import normalised
 from bench_core.evaluate.content import content_hash, data_hash
-from bench_core.evaluate.evaluation import budgets_of, checked_labels, fit, fresh, predict
+from bench_core.evaluate.decisions import each_time, remembers, spread_over
+from bench_core.evaluate.estimators import budgets_of, checked_labels, decide, fit, fresh
 from bench_core.plugin.data import Data, take
 from bench_core.plugin.registry import Registry, describe
 from bench_core.plugin.settings import validate
 from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, resolve
 
 _SEED = 7
+_REMEMBERED_INPUTS = 12
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ def verdicts(registry: Registry, name: str, settings: Mapping[str, Any]) -> Iter
     spec.require_libraries()
     chosen = validate(spec.settings, {**spec.sample, **settings}, f"classifier.{name}")
     for kind in spec.kinds:
-        trial = _Trial(spec, chosen, _sample(registry, kind))
+        trial = _Trial(spec, chosen, partial(_sample, registry, kind))
         for number, (rule, test) in enumerate(trial.rules()):
             yield (verdict := _judge(f"{name} on {kind}", rule, test))
             if verdict.fault and number < 2:
@@ -79,18 +83,18 @@ def _require(condition: Any, fault: str, fix: str) -> None:
         raise _BrokenRuleError(f"{fault} Fix: {fix}")
 
 
-def _sample(registry: Registry, kind: str) -> Data:
+def _sample(registry: Registry, kind: str, seed: int) -> Data:
     fitting = [each for each in registry.datasets.values() if each.kind == kind and each.sample is not None]
     if not fitting:
         raise InputError(
             f"no dataset of kind '{kind}' offers a sample to check with.\n"
             "Give one the option sample={...}, with settings for a small instance."
         )
-    return _built(fitting[0], validate(fitting[0].settings, fitting[0].sample or {}, "dataset"))
+    return _built(fitting[0], validate(fitting[0].settings, fitting[0].sample or {}, "dataset"), seed)
 
 
-def _built(spec: DatasetSpec, settings: Any) -> Data:
-    return normalised(spec, resolve(spec.target)(settings, _SEED))[0]
+def _built(spec: DatasetSpec, settings: Any, seed: int = _SEED) -> Data:
+    return normalised(spec, resolve(spec.target)(settings, seed))[0]
 
 
 def _repeatable(spec: DatasetSpec, settings: Any) -> None:
@@ -117,9 +121,9 @@ def _global_random_state(state: int) -> Iterator[None]:
 class _Trial:
     """A classifier on a small dataset. Every input is predicted, training ones too, to show more faults."""
 
-    def __init__(self, spec: ClassifierSpec, settings: Any, data: Data) -> None:
-        self._spec, self._settings, self._data = spec, settings, data
-        self._all = np.arange(len(data.inputs))
+    def __init__(self, spec: ClassifierSpec, settings: Any, sample: Callable[[int], Data]) -> None:
+        self._spec, self._settings, self._sample, self._data = spec, settings, sample, sample(_SEED)
+        self._all = np.arange(len(self._data.inputs))
         self._budgets = budgets_of(spec, settings)
 
     def rules(self) -> Iterator[tuple[str, Callable[[], None]]]:
@@ -131,6 +135,7 @@ class _Trial:
         yield "estimators share nothing, and a new fit forgets the last", self._cloning
         yield "inputs are left unchanged", self._inputs_unchanged
         yield "a prediction does not depend on the rest of the batch", self._batch_independence
+        yield "answers are not remembered", self._no_memory
         for name, transform in self._spec.invariances.items():
             yield f"predictions are invariant under {name}", partial(self._invariance, resolve(transform))
         if self._spec.budget or self._spec.workload:
@@ -149,7 +154,7 @@ class _Trial:
 
     def _labels(self, estimator: Any, inputs: Any = None, at: int = -1) -> NDArray[np.integer]:
         inputs = fresh(self._data.inputs, self._all) if inputs is None else inputs
-        return checked_labels(predict(estimator, inputs, self._budgets[at]), len(inputs), self._data.labels.max() + 1)
+        return checked_labels(decide(estimator, inputs, self._budgets[at]), len(inputs), self._data.labels.max() + 1)
 
     @cached_property
     def _fitted(self) -> Any:
@@ -199,6 +204,19 @@ class _Trial:
         for rows in (shuffled, by_label, *shuffled[:8, None]):
             change = "in another order" if rows is shuffled else "in a smaller batch"
             self._same(self._labels(self._fitted, fresh(self._data.inputs, rows)), change, fix, rows)
+
+    def _no_memory(self) -> None:
+        data = self._sample(secrets.randbits(32))  # No earlier check can have left these inputs in a cache on disk.
+        rows = spread_over(data.splits[0].test, _REMEMBERED_INPUTS)[:, None]
+        first, again = (
+            each_time([partial(decide, self._fitted, fresh(data.inputs, row), self._budgets[-1]) for row in rows])
+            for _ in range(2)
+        )
+        _require(
+            not remembers(first, again),
+            f"An input took {median(first) / median(again):,.0f} times as long when it was new as when it came again.",
+            "remove the cache from predict. A benchmark times inputs at first sight.",
+        )
 
     def _invariance(self, transform: Callable[..., Any]) -> None:
         inputs = transform(take(self._data.inputs, self._all), np.random.default_rng(_SEED))

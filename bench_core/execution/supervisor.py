@@ -13,7 +13,7 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -25,6 +25,7 @@ from typing import NoReturn
 import psutil
 
 from bench_core.code.sources import is_installed, trace
+from bench_core.evaluate import gauge
 from bench_core.execution.child import perform
 from bench_core.execution.jobs import Job, Limits, Outcome
 from bench_core.execution.provenance import machine
@@ -97,12 +98,14 @@ class Supervisor:
             if ready or not family.is_alive():
                 with suppress(EOFError, OSError):
                     if results.poll():
-                        outcome, self._learned = results.recv()
+                        outcome, self._learned, loop_seconds = results.recv()
+                        gauge.HISTORY.clear()
+                        gauge.HISTORY.extend(loop_seconds)
                         return outcome
                 return None
             if time.monotonic() > deadline:
                 return Outcome(Status.TIMEOUT, message=f"it ran for more than timeout={limits.seconds:g} seconds")
-            if family.memory_bytes() > limits.memory_gib * 2**30:
+            if family.exceeds(limits.memory_gib * 2**30):
                 return Outcome(Status.OUT_OF_MEMORY, message=f"it used more than memory_gib={limits.memory_gib:g}")
 
 
@@ -125,13 +128,19 @@ class _Family:
     def is_alive(self) -> bool:
         return self._child.status() != psutil.STATUS_ZOMBIE
 
-    def memory_bytes(self) -> int:
+    def exceeds(self, most_bytes: float) -> bool:
         if time.monotonic() > self._listed + _FAMILY_SECONDS:
             self._descendants, self._listed = self._child.children(recursive=True), time.monotonic()
+        if self._total(lambda process: process.memory_info().rss) <= most_bytes:
+            return False
+        # Forks share pages, which that sum counts again for each. Their proportional sizes are slow to read.
+        return not self._descendants or self._total(_proportional_bytes) > most_bytes
+
+    def _total(self, size: Callable[[psutil.Process], int]) -> int:
         total = 0
         for process in (self._child, *self._descendants):
             with suppress(psutil.Error):
-                total += process.memory_info().rss
+                total += size(process)
         return total
 
     def end(self) -> tuple[int, int]:
@@ -145,6 +154,11 @@ class _Family:
         return os.waitstatus_to_exitcode(status), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
+def _proportional_bytes(process: psutil.Process) -> int:
+    sizes = process.memory_full_info()
+    return getattr(sizes, "pss", sizes.uss)  # macOS has no proportional size.
+
+
 def _be_child(job: Job, sender: Connection) -> NoReturn:
     try:
         os.setpgid(0, 0)
@@ -154,7 +168,8 @@ def _be_child(job: Job, sender: Connection) -> NoReturn:
         outcome = perform(job)
         sys.stdout.flush()
         sys.stderr.flush()
-        sender.send((outcome, _libraries_imported(known, job) if outcome.status is Status.OK else []))
+        libraries = _libraries_imported(known, job) if outcome.status is Status.OK else []
+        sender.send((outcome, libraries, list(gauge.HISTORY)))
     finally:
         os._exit(0)
 

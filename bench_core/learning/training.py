@@ -55,3 +55,6 @@ def stop_early(
         raise DivergenceError("no epoch ended with a finite loss")
     network.load_state_dict(best)
     return best_epoch
+
+
+torch.optim.SGD([torch.zeros(1)])  # The first optimiser imports much of torch, which each fold would do again.

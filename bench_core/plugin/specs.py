@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from bench_core.errors import InputError
+from bench_core.plugin.device import Machine
 
 Target = str | Callable[..., Any]
 """A callable, or its name as "package.module:attribute"."""
@@ -103,7 +104,8 @@ class RuntimeSpec:
 
     name: str
     target: Target
-    """`target(settings, workload) -> seconds` for one decision. It is arithmetic: changing it reruns no cell."""
+    """`target(settings, workload)` gives the seconds of one decision, or a `DeviceTime`. It is arithmetic: changing it
+    reruns no cell."""
     workload: str
     settings: type = NoSettings
     summary: str = ""
@@ -117,6 +119,8 @@ class RuntimeSpec:
     caveat: Target | None = None
     """`caveat(settings, workload) -> str`: why the device could not really do this work, or "". It becomes the row's
     `message`, and the answer quotes it beside the modelled time."""
+    real_machine: Machine | None = None
+    """The report sets its pulse rate beside the one that the device would need."""
 
 
 @dataclass(frozen=True)

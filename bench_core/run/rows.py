@@ -8,6 +8,7 @@ from bench_core.execution.fingerprints import digest
 from bench_core.execution.jobs import Outcome
 from bench_core.plan.cells import Cell, Slot
 from bench_core.plan.planning import Method
+from bench_core.plugin.device import DeviceTime
 from bench_core.plugin.registry import describe
 from bench_core.plugin.specs import resolve
 from bench_core.store.records import CellRecord, Status
@@ -46,9 +47,12 @@ def rows_of(suite: str, cell: Cell, record: CellRecord) -> list[dict[str, Any]]:
             "accuracy": float((record.predictions[at] == labels).mean()),
             "fit_seconds": record.fit_seconds,
             "decision_seconds": record.decision_seconds[at],
+            "batch_size": record.batch_size,
+            "latency_seconds": record.latency_seconds[at],
+            "disturbed": record.disturbed[at],
         }
         try:
-            modelled = _modelled(cell.method, record.workloads[at]) if cell.method.runtime else {}
+            modelled = _modelled(cell.method, record, at) if cell.method.runtime else {}
         except Exception as error:
             return [row | {"status": Status.ERROR, "message": f"runtime model '{row['runtime']}': {describe(error)}"}]
         rows.append(row | measured | modelled)
@@ -68,10 +72,24 @@ def _names(suite: str, slot: Slot) -> dict[str, Any]:
     }
 
 
-def _modelled(method: Method, workload: dict[str, float]) -> dict[str, Any]:
-    assert method.runtime is not None
-    seconds = float(resolve(method.runtime.target)(method.runtime_settings, workload))
-    if not (math.isfinite(seconds) and seconds > 0):
-        raise ValueError(f"a time must be positive and finite, not {seconds}")
-    caveat = resolve(method.runtime.caveat)(method.runtime_settings, workload) if method.runtime.caveat else ""
-    return {"device_seconds": seconds, "message": str(caveat)}
+def _modelled(method: Method, record: CellRecord, at: int) -> dict[str, Any]:
+    model, settings, workload = method.runtime, method.runtime_settings, record.workloads[at]
+    assert model is not None
+    batch, alone = (_checked(resolve(model.target)(settings, each)) for each in (workload, record.lone_workloads[at]))
+    row = {
+        "device_seconds": float(batch.seconds),
+        "device_latency_seconds": float(alone.seconds),
+        "device_fit_seconds": record.fit_seconds if batch.fit_seconds is None else float(batch.fit_seconds),
+        "message": str(resolve(model.caveat)(settings, workload)) if model.caveat else "",
+    }
+    if batch.longest_stage or batch.pulses:
+        row |= {"device_pulses": float(batch.pulses), "device_rate_hz": float(batch.rate_hz)}
+        row |= {"device_stage": batch.longest_stage, "device_latency_stage": alone.longest_stage}
+    return row
+
+
+def _checked(modelled: DeviceTime | float) -> DeviceTime:
+    time = modelled if isinstance(modelled, DeviceTime) else DeviceTime({"": float(modelled)})
+    if not (math.isfinite(time.seconds) and time.seconds > 0):
+        raise ValueError(f"a time must be positive and finite, not {time.seconds}")
+    return time

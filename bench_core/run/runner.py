@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -79,7 +80,7 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
                 "kind": spec.kind,
                 "size_label": spec.size_label,
                 "config": planned.resolved(),
-                "provenance": collector.provenance() | ({"left_out": planned.left_out} if planned.left_out else {}),
+                "provenance": collector.provenance() | _remarks(planned),
                 "rows": collector.rows(),
             }
         )
@@ -87,6 +88,13 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
         if report:
             write_outputs(registry, study)
     return study
+
+
+def _remarks(planned: Plan) -> dict[str, Any]:
+    """What the report needs from the plugins, which may be absent when it is written again."""
+    models = [method.runtime for method in planned.methods if method.runtime]
+    machines = {model.name: model.real_machine._asdict() for model in models if model.real_machine}
+    return {name: facts for name, facts in (("left_out", planned.left_out), ("real_machines", machines)) if facts}
 
 
 def _store(planned: Plan) -> Store:

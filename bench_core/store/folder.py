@@ -16,7 +16,7 @@ from bench_core.errors import InputError
 from bench_core.files.atomic import PARTIAL_FILES, write_atomically
 from bench_core.store.records import CellRecord, PointRecord
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MARKER = "bench-core.json"
 _OURS = ("cells", "points", "runs", "figures", "tables", "run.json", "config.yaml", "results.csv", "report.html")
 
@@ -55,8 +55,9 @@ class Store:
         except Timeout:
             raise InputError(f"another run is using {self.folder}.\nWait for it, or choose output=FOLDER.") from None
         with lock:
-            if not (self.folder / _MARKER).exists():
-                write_atomically(self.folder / _MARKER, _json({"format": FORMAT_VERSION}))
+            marker = self.folder / _MARKER
+            if not marker.exists() or _read_json(marker)["format"] < FORMAT_VERSION:
+                write_atomically(marker, _json({"format": FORMAT_VERSION}))
             for name in ("", *_OURS):
                 for leftover in (self.folder / name).glob(PARTIAL_FILES):
                     leftover.unlink()

@@ -60,12 +60,23 @@ class CellRecord:
     """Shape (examples, classes) at the largest budget for a `MajorityVote`; otherwise empty."""
     fit_seconds: float | None = None
     """The mean over splits."""
+    batch_size: float | None = None
+    """The mean number of inputs that were decided together."""
     decision_seconds: list[float] = field(default_factory=list)
     """For each budget, the time per test input."""
+    decision_ranges: list[list[float]] = field(default_factory=list)
+    """For each budget, the least and the most that the readings and the gauge allow for that time."""
+    latency_seconds: list[float] = field(default_factory=list)
+    """For each budget, the time for one test input alone."""
+    latency_ranges: list[list[float]] = field(default_factory=list)
+    disturbed: list[bool] = field(default_factory=list)
+    """For each budget, whether other programs left its times too uncertain for a verdict."""
     decision_samples: list[list[float]] = field(default_factory=list)
-    """For each budget, every repeat of that timing."""
+    """In format 1, which has none of the last four: for each budget, every repeat of the timing."""
     workloads: list[dict[str, float]] = field(default_factory=list)
     """For each budget, the workload and the runtime model's probe, as means over splits; empty without a workload."""
+    lone_workloads: list[dict[str, float]] = field(default_factory=list)
+    """The same for one input at a time."""
     details: list[dict[str, Any]] = field(default_factory=list)
     """For each split, the estimator's `details()`."""
     peak_memory_bytes: int | None = None

@@ -21,8 +21,17 @@ COLUMNS = {
     "status": "str",
     "accuracy": "float64",
     "fit_seconds": "float64",
-    "decision_seconds": "float64",  # measured, per test input
-    "device_seconds": "float64",  # modelled, per test input
+    "decision_seconds": "float64",  # measured, per test input in a batch
+    "device_seconds": "float64",  # modelled, per test input in a batch
+    "batch_size": "float64",
+    "latency_seconds": "float64",  # measured, for one test input alone
+    "disturbed": "boolean",
+    "device_latency_seconds": "float64",
+    "device_fit_seconds": "float64",
+    "device_pulses": "float64",  # this and the next three need a model that gives a DeviceTime
+    "device_rate_hz": "float64",
+    "device_stage": "str",  # the longest stage that no pulse rate shortens
+    "device_latency_stage": "str",
     "runtime": "str",  # the model behind device_seconds, or ""
     "budget_unit": "str",
     "test_examples": "Int64",
@@ -67,13 +76,19 @@ class Study:
         return Store(self.folder).point(key)
 
 
+def table_of_rows(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Stored rows as a frame. A column that an earlier format lacks is empty."""
+    blanks = {name: "" for name, dtype in COLUMNS.items() if dtype == "str"}
+    return pd.DataFrame([blanks | row for row in rows], columns=list(COLUMNS)).astype(COLUMNS)
+
+
 def load_study(folder: str | PathLike[str]) -> Study:
     """Open the latest run in a results folder, or an earlier run by its file in the folder's `runs/`."""
     path = Path(folder).expanduser()
     earlier = path.is_file() and path.parent.name == "runs"
     store = Store(path.parent.parent if earlier else path)
     run = store.run(path if earlier else None)
-    results = pd.DataFrame(run["rows"], columns=list(COLUMNS)).astype(COLUMNS)
+    results = table_of_rows(run["rows"])
     return Study(store.folder, run["suite"], run["kind"], run["size_label"], run["config"], run["provenance"], results)
 
 

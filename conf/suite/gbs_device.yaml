@@ -3,7 +3,7 @@ description: >-
   What squeezing and loss cost a Gaussian boson sampler on the vertex-minor problem: accuracy, shots needed and
   modelled time, as in Figures 3 and 7 of Sureka and Guha (arXiv:2402.03524).
 dataset: {source: random, nodes: [8, 10, 12]}
-classifiers: [gbs, gbs_orbit, spectral_lc, edge_count]
+classifiers: [gbs, gbs_orbit, spectral_lc, bounded_search, edge_count]
 classifier:
   gbs:
     variants:

@@ -16,6 +16,8 @@ classifiers:
   - gbs_orbit
   - edge_count
   - lc_invariant
+  - screened_search
+  - bounded_search
   - exact
 classifier:
   # "literal" is a method as the paper states it. The default spectral, spectral_lc and adjacency_mlp are literal too.

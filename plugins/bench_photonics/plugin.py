@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench_core import ClassifierSpec, RuntimeSpec, hookimpl
+from bench_core import ClassifierSpec, Machine, RuntimeSpec, hookimpl
 from bench_photonics.settings import DeviceSettings, OrbitSettings, VoteSettings, accepts_graphs
 
 BENCH_API = 1
@@ -38,9 +38,10 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
 def register_runtimes() -> Iterator[RuntimeSpec]:
     yield RuntimeSpec(
         "photonic_gbs",
-        "bench_photonics.runtime:device_seconds",
+        "bench_photonics.runtime:device_time",
         workload="gbs",
         settings=DeviceSettings,
         summary="A pulsed Gaussian boson sampler for each graph, with measured classical stages",
         probe="bench_photonics.classifiers.workload:probe_takagi",
+        real_machine=Machine("Jiuzhang 4.0 (arXiv:2508.09092)", rate_hz=1 / 25.6e-6),
     )

@@ -50,7 +50,7 @@ def suspect(bench, **parts):
 
 def test_a_sound_classifier_passes(bench):
     finished = suspect(bench)
-    assert finished.code == 0 and finished.out.count("ok ") == 5
+    assert finished.code == 0 and finished.out.count("ok ") == 6
 
 
 @pytest.mark.parametrize(("rule", "parts"), VIOLATIONS)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from bench_core import InputError, load_results, load_study
+from bench_core.store.folder import FORMAT_VERSION
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -43,10 +44,10 @@ def test_it_gives_a_report_without_its_plugin(bench, stored):
 
 
 def test_a_newer_format_is_refused_and_left_alone(bench, stored):
-    (stored / "bench-core.json").write_text(json.dumps({"format": 2}))
+    (stored / "bench-core.json").write_text(json.dumps({"format": FORMAT_VERSION + 1}))
     before = bench.snapshot()
     for finished in (bench.toy(), bench.command("report", "out")):
-        assert finished.code == 2 and "format 2" in finished.err and "Upgrade" in finished.err
+        assert finished.code == 2 and f"format {FORMAT_VERSION + 1}" in finished.err and "Upgrade" in finished.err
     assert bench.snapshot() == before
 
 

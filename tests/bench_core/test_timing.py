@@ -1,42 +1,81 @@
-"""The protocol against a scripted clock."""
+"""Which readings count, from scripted ones; and what the clock leaves out."""
+
+import sys
+import time
+from collections import deque
 
 import pytest
 
-from bench_core import measure
-from bench_core.evaluate import timing
+from bench_core import measure, timed
+from bench_core.evaluate import gauge, timing
+from bench_core.evaluate.clock import Reading
 
 
-@pytest.fixture
-def scripted(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(timing, "perf_counter", lambda: now[0])
-
-    def spend(seconds):
-        now[0] += seconds
-
-    return spend
+@pytest.fixture(autouse=True)
+def known_core(monkeypatch):
+    """The gauge's loop usually takes one second."""
+    monkeypatch.setattr(gauge, "HISTORY", deque([1.0] * 100))
 
 
-def test_the_warm_up_and_the_preparation_are_off_the_clock(scripted):
-    costs = iter([0.2, 0.004, 0.001, 0.001, 0.001])
-    measured = measure(lambda: scripted(next(costs)), lambda: scripted(5) or ())
-    assert measured.samples == pytest.approx([0.004, 0.001, 0.001, 0.001])
-    assert measured.seconds == pytest.approx(0.001)
+def scripted(*readings):
+    """From (seconds, the gauge, crowded, delegated)."""
+    script = iter(readings * 20)
+    return timing.timing_of(timing.take_readings(lambda: Reading(None, *next(script))))
 
 
-def test_a_long_call_runs_once(scripted):
-    assert measure(lambda: scripted(3) or "answer") == timing.Timing("answer", (3,))
+def calm(seconds):
+    return seconds, 1.0, False, False
 
 
-def test_an_unsteady_call_is_not_repeated_for_ever(scripted):
-    costs = iter([0.001, 0.002] * 100)
-    assert len(measure(lambda: scripted(next(costs))).samples) == timing.MOST_SAMPLES
+def test_readings_stop_once_they_agree():
+    assert scripted(calm(0.001), calm(0.00101), calm(9)).samples == (0.001, 0.00101)
 
 
-def test_compilation_is_left_out():
+def test_one_long_reading_is_enough():
+    assert scripted(calm(3), calm(9)).samples == (3,)
+
+
+def test_an_unsteady_call_is_not_repeated_for_ever():
+    assert len(scripted(*(calm(0.001 * 1.2**step) for step in range(20))).samples) == timing.MOST_READINGS
+
+
+def test_a_reading_on_a_slowed_core_is_taken_again():
+    found = scripted((0.0015, 1.5, False, False), calm(0.001), calm(0.001))
+    assert (found.seconds, found.doubt, found.disturbed) == (0.001, 1, False)
+
+
+def test_a_core_that_stays_slow_widens_the_doubt_and_then_marks_the_time():
+    assert scripted((0.0015, 1.5, False, False)).doubt == 1.5
+    assert scripted((0.003, 3.0, False, False)).disturbed
+
+
+def test_work_in_other_threads_on_a_crowded_machine_is_disturbed():
+    assert scripted((0.001, 1.0, True, True)).disturbed
+    assert not scripted((0.001, 1.0, True, False)).disturbed
+
+
+def test_sleep_is_a_cost():
+    assert timed(lambda: time.sleep(0.02)).seconds >= 0.015
+
+
+def test_preparing_is_off_the_clock():
+    assert measure(lambda: None, lambda: time.sleep(0.3) or ()).seconds < 0.3
+
+
+def test_importing_is_free(tmp_path, monkeypatch):
+    (tmp_path / "slow_to_import.py").write_text("import time; time.sleep(0.5)")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert timed(lambda: __import__("slow_to_import")).seconds < 0.5
+    del sys.modules["slow_to_import"]
+
+
+def test_compiling_is_free():
     import numba
+    from numba.extending import overload
 
-    kernel = numba.njit(lambda: 1)
-    calls = []
-    measured = measure(lambda: calls.append(kernel()))
-    assert len(measured.samples) == len(calls) - 1 >= 1
+    def slow_to_compile():
+        pass
+
+    overload(slow_to_compile)(lambda: time.sleep(0.5) or (lambda: 1))
+    reading = timed(numba.njit(lambda: slow_to_compile()))
+    assert reading.value == 1 and reading.seconds < 0.5

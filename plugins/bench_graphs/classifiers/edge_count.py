@@ -1,7 +1,7 @@
 """The shortcut control: boosted trees that see only how many vertices and edges each graph has."""
 
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,12 @@ from bench_graphs.containers import GraphPairs, Graphs, sides
 
 MOST_ROUNDS = 100
 MOST_TABLE_CELLS = 100_000
+
+
+class Guesses(NamedTuple):
+    labels: NDArray[np.integer]
+    confidence: NDArray[np.float64]
+    """The trees' probability for that label."""
 
 
 class EdgeCount:
@@ -27,9 +33,11 @@ class EdgeCount:
     def fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None) -> "EdgeCount":
         counts = np.column_stack(_counts(inputs))
         self.cuts = [np.zeros(0)] * counts.shape[1]
-        self.table: NDArray | None = labels[:1].reshape([1] * counts.shape[1])
+        self.classes = np.unique(labels)
+        one_box = [1] * counts.shape[1]
+        self.tables: Guesses | None = Guesses(labels[:1].reshape(one_box), np.ones(one_box))
         self.rounds = 0
-        if len(np.unique(labels)) == 1:
+        if len(self.classes) == 1:
             return self
         hits = np.zeros(MOST_ROUNDS)
         for train, test in validation_splits(labels, groups, self.seed):
@@ -41,9 +49,13 @@ class EdgeCount:
         return self
 
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
-        if self.table is None:
-            return self.model.predict(np.column_stack(_counts(inputs)))
-        return self.table[tuple(map(np.searchsorted, self.cuts, _counts(inputs)))]
+        return self.guess(inputs).labels
+
+    def guess(self, inputs: Graphs | GraphPairs) -> Guesses:
+        if self.tables is None:
+            return self._ask_trees(np.column_stack(_counts(inputs)))
+        boxes = tuple(map(np.searchsorted, self.cuts, _counts(inputs)))
+        return Guesses(self.tables.labels[boxes], self.tables.confidence[boxes])
 
     def details(self) -> dict[str, Any]:
         return {"rounds": self.rounds}
@@ -58,10 +70,15 @@ class EdgeCount:
         # A tree sends a value left if it is at most the threshold, so each cut is the largest count of its box.
         self.cuts = [np.unique(thresholds[columns == column]) for column in range(len(self.cuts))]
         members = [np.append(cuts, cuts.max(initial=0) + 1) for cuts in self.cuts]
-        self.table = None
+        self.tables = None
         if prod(map(len, members)) <= MOST_TABLE_CELLS:
             boxes = np.stack(np.meshgrid(*members, indexing="ij"), axis=-1)
-            self.table = self.model.predict(boxes.reshape(-1, len(members))).reshape(boxes.shape[:-1])
+            labels, confidence = self._ask_trees(boxes.reshape(-1, len(members)))
+            self.tables = Guesses(labels.reshape(boxes.shape[:-1]), confidence.reshape(boxes.shape[:-1]))
+
+    def _ask_trees(self, counts: NDArray) -> Guesses:
+        chances = self.model.predict_proba(counts)
+        return Guesses(self.classes[chances.argmax(axis=1)], chances.max(axis=1))
 
 
 def _counts(inputs: Graphs | GraphPairs) -> list[NDArray[np.int64]]:

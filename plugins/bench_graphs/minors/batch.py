@@ -1,4 +1,4 @@
-"""The search on arrays of bit rows: the one entry that queries, datasets and the `exact` classifier share."""
+"""The search on arrays of bit rows: the entry that queries and datasets share."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from bench_graphs.minors.witness import witness_length
 _QUICK_STEPS = 100_000
 """What the calling thread does by itself, some milliseconds, before it pays for threads and large memos."""
 _QUICK_MEMO_WORDS = 2**13
-_MEMO_WORDS = 2**23
+MEMO_WORDS = 2**23
 _CHUNKS_PER_WORKER = 32
 
 
@@ -77,7 +77,7 @@ def solve(
         starts = iter(range(reached, pairs, chunk))
 
         def work(allowance: Allowance) -> None:
-            workspace = new_workspace(children.shape[1], _MEMO_WORDS)
+            workspace = new_workspace(children.shape[1], MEMO_WORDS)
             for start in starts:
                 stop = min(start + chunk, pairs)
                 if search_pairs(*problem, start, stop, workspace, allowance) < stop:

@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from bench_core import compiled
 
 Allowance = NDArray[np.int64]
-"""Two words: a flag that another thread may raise, and the steps that are left."""
+"""Three words: a flag that another thread may raise, the steps that are left, and the steps for each pair, or 0."""
 
-_STOP, _STEPS = 0, 1
+_STOP, _STEPS, _EACH = 0, 1, 2
+UNLIMITED = 2**62
 _POLL_SECONDS = 0.1
 
 
@@ -32,8 +33,17 @@ class Undecided(TimeoutError):
         """The answers that a batch did reach, by their places in it."""
 
 
-def new_allowance(steps: int = 2**62) -> Allowance:
-    return np.array((0, steps), dtype=np.int64)
+def new_allowance(steps: int = UNLIMITED, *, each: bool = False) -> Allowance:
+    """So many steps for a whole batch, or for `each` of its pairs."""
+    return np.array((0, steps, steps if each else 0), dtype=np.int64)
+
+
+@compiled
+def renew(allowance: Allowance) -> bool:
+    """Restore the steps for the next pair, if each pair has its own."""
+    if allowance[_EACH]:
+        allowance[_STEPS] = allowance[_EACH]
+    return allowance[_EACH] > 0
 
 
 @intrinsic
@@ -46,7 +56,7 @@ def _stop_flag(_: Any, allowance: Any) -> Any:
 
 @compiled
 def spend(allowance: Allowance, steps: int) -> bool:
-    """Pay for some steps, and say whether the search may go on. Once false, it stays false."""
+    """Pay for some steps, and say whether the search may go on. Once false, it stays so until renewed."""
     allowance[_STEPS] -= steps
     return allowance[_STEPS] >= 0 and not _stop_flag(allowance)
 

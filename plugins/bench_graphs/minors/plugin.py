@@ -1,9 +1,9 @@
-"""Registers the `exact` classifier and the `vertex-minor` command."""
+"""Registers the solver's classifiers and the `vertex-minor` command."""
 
 from collections.abc import Iterator
 
 from bench_core import ClassifierSpec, CommandSpec, hookimpl
-from bench_graphs.minors.settings import ExactSettings, accepts
+from bench_graphs.minors.settings import BoundedSettings, ExactSettings, ScreenedSettings, accepts
 
 BENCH_API = 1
 
@@ -12,12 +12,32 @@ BENCH_API = 1
 def register_classifiers() -> Iterator[ClassifierSpec]:
     yield ClassifierSpec(
         "exact",
-        "bench_graphs.minors.classifier:Exact",
+        "bench_graphs.minors.classifier:Search",
         kinds=("graph_pair",),
         settings=ExactSettings,
         summary="The exact vertex-minor solver, timed like any classifier.",
         invariances={"vertex order": "bench_graphs.invariance:shuffle_vertices"},
         accepts=accepts,
+    )
+    yield ClassifierSpec(
+        "bounded_search",
+        "bench_graphs.minors.classifier:Search",
+        kinds=("graph_pair",),
+        settings=BoundedSettings,
+        summary="The solver with a budget of steps for each pair. It answers no when they run out.",
+        budget="steps",
+        accepts=accepts,
+        sample={"budgets": (30, 1000)},
+    )
+    yield ClassifierSpec(
+        "screened_search",
+        "bench_graphs.classifiers.screened_search:ScreenedSearch",
+        kinds=("graph_pair",),
+        settings=ScreenedSettings,
+        summary="Edge counts decide the easy pairs, and a bounded search the doubtful ones.",
+        budget="per cent searched",
+        accepts=accepts,
+        sample={"budgets": (20, 100)},
     )
 
 

@@ -27,7 +27,7 @@ from bench_graphs.bit_rows import (
 from bench_graphs.hashing import combine
 from bench_graphs.minors.branching import COMPLEMENT, KEEP, PIVOT, REJECT, choose, outline_of, pivot_partner, plan_order
 from bench_graphs.minors.equivalence import find_local_clifford
-from bench_graphs.minors.interruption import Allowance, spend
+from bench_graphs.minors.interruption import Allowance, renew, spend
 from bench_graphs.minors.memo import Memo, forget_all, is_full, new_memo, recall, remember
 from bench_graphs.minors.relabelling import Work, find_relabelling, new_work
 from bench_graphs.minors.settings import MOST_VERTICES
@@ -66,7 +66,8 @@ def search_pairs(
 ) -> int:
     """Decide the pairs from `start` to `stop`, and return the first for which the allowance did not last.
 
-    `verdicts` arrives full of `UNDECIDED`. Each yes gets its row of `witnesses`, unless that array is empty.
+    `verdicts` arrives full of `UNDECIDED`. Each yes gets its row of `witnesses`, unless that array is empty. With an
+    allowance for each pair, one that runs out stays undecided, and the search goes on to the next.
     """
     graphs, tally, work, memo = workspace
     position, image = scratch_integers(), scratch_integers()
@@ -80,7 +81,10 @@ def search_pairs(
         parent, parent_size, child, child_size = parents[pair], parent_sizes[pair], children[pair], child_sizes[pair]
         node_steps = 1 + parent_size // 16 + child_size**2 // 8
         elements = tally_child(tally, child, child_size, labelled)
+        goes_on = renew(allowance)
         if not spend(allowance, node_steps + elements // 32):
+            if goes_on:
+                continue
             return pair
         verdicts[pair] = NO
         if child_size > parent_size:
@@ -126,6 +130,8 @@ def search_pairs(
             # An interrupted test looks like a failed one, so this comes before anything is concluded from it.
             if not spend(allowance, node_steps):
                 verdicts[pair] = UNDECIDED
+                if goes_on:
+                    break
                 return pair
 
             while depth >= 0 and not untried[depth]:

@@ -20,6 +20,7 @@ PARENTS_A_ROUND = 256
 ROUNDS_A_REVIEW = 256
 MOST_DRAWS = 20_000_000
 TRAINING, TEST = 0, 1
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def fill_splits(settings: GeneratedSettings, seed: int, propose: Proposal, note:
     seed = derive_seed(seed, settings.nodes)
     pool = _Pool(settings, seed)
     rng = np.random.default_rng(seed)
-    while pool.missing.any():
+    while pool.missing.any() and not pool.exhausted:
         rows = draw_connected(settings.distribution, "parent", PARENTS_A_ROUND, settings.nodes, rng)
         pool.draw_round(rows, propose, rng)
     return pool.to_data(note)
@@ -58,12 +59,13 @@ class _Pool:
         """Split and label by the two fingerprints, in the order of `parents` and `children`."""
         self.parents: list[Graphs] = []
         self.children: list[Graphs] = []
+        self.exhausted = False
         self.draws = self.draws_at_last_find = self.taken_at_last_review = 0
 
     def draw_round(self, rows: NDArray[np.uint64], propose: Proposal, rng: np.random.Generator) -> None:
         parents = Graphs.from_bit_rows(rows, self.settings.nodes)
         words = fingerprints(parents, self.seed)
-        splits = np.where(words / 2.0**64 < self.settings.test_share, TEST, TRAINING)
+        splits = np.where(words / 2.0**64 < self.settings.tested_parents, TEST, TRAINING)
         offer = propose(rows, self.missing.sum(axis=1)[splits] > 0, rng)
         self.draws += len(rows)
         if chosen := self._choose(offer, words[offer.owners], splits[offer.owners]):
@@ -94,9 +96,11 @@ class _Pool:
         usual_gap = self.draws_at_last_find / max(1, len(self.taken))
         dried_up = self.draws - self.draws_at_last_find >= max(window, 200 * usual_gap)
         # Three more than were found bounds the rate from above, so that bad luck refuses nothing.
-        too_rare = self.draws + self.missing.sum() * window / (found + 3) > MOST_DRAWS
-        if self.missing.any() and (dried_up or too_rare):
-            split, label = np.unravel_index(self.missing.argmax(), self.missing.shape)
+        spare = np.subtract(self.settings.class_sizes, self.settings.least_class_sizes)[:, None]
+        needed = np.maximum(self.missing - spare, 0)
+        too_rare = self.draws + needed.sum() * window / (found + 3) > MOST_DRAWS
+        if needed.any() and (dried_up or too_rare):
+            split, label = np.unravel_index(needed.argmax(), needed.shape)
             wanted = self.settings.class_sizes[split]
             raise InputError(
                 f"cannot fill the {('training', 'test')[split]} set for parents of {self.settings.nodes} vertices: "
@@ -105,12 +109,18 @@ class _Pool:
                 "Lower dataset.pairs or dataset.test_pairs, or change dataset.nodes, the child's size or "
                 "dataset.distribution."
             )
+        self.exhausted = dried_up or too_rare
 
     def to_data(self, note: str) -> Data:
         words = np.array(list(self.taken), dtype=np.uint64)
         splits, labels = np.array(list(self.taken.values())).T
         # Pairs arrive with the commoner class first; their fingerprints give an order that says nothing.
-        order = np.lexsort((words.sum(axis=1), splits))
+        order = np.lexsort((words.sum(axis=1) * _SCRAMBLE, splits))
+        if self.missing.any():
+            fewer = self.settings.class_sizes[TEST] - self.missing[TEST].max()
+            late = [np.flatnonzero((splits == TEST) & (labels == label))[fewer:] for label in (0, 1)]
+            order = order[~np.isin(order, np.concatenate(late))]
+            note += f" At {self.settings.nodes} vertices the test set is smaller, as one class ran out of new pairs."
         pairs = GraphPairs(Graphs.concatenate(self.parents), Graphs.concatenate(self.children))[order]
         train, test = (np.flatnonzero(splits[order] == split) for split in (TRAINING, TEST))
         groups = number_groups(words[order, 0])

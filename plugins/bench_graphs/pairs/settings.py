@@ -8,6 +8,8 @@ from annotated_types import Ge, Gt, Le, Lt, MultipleOf
 from bench_core import InputError
 
 MOST_PAIRS = 1_000_000
+PAPERS_PAIRS, PAPERS_TEST_SHARE = 1000, 0.25
+DEFAULT_TEST_PAIRS = 2000
 MOST_GENERATED_VERTICES = 20
 MOST_INVARIANT_VERTICES = 20
 CONNECTED_GRAPHS = {4: 6, 5: 21, 6: 112, 7: 853, 8: 11_117, 9: 261_080}
@@ -26,9 +28,10 @@ class GeneratedSettings:
 
     nodes: Annotated[int, Ge(4), Le(MOST_GENERATED_VERTICES)] = 8
     """Vertices of each parent."""
-    pairs: PairCount = 1000
-    """Training and test pairs together; half are minors."""
-    test_share: Share = 0.25
+    pairs: PairCount | None = None
+    """Training and test pairs together; half are minors. By default 750 train, and 2,000 or all that exist test."""
+    test_share: Share | None = None
+    """The part of `pairs` that is tested. Given alone, each of the two takes the other from the paper: 1,000, 0.25."""
     test_pairs: PairCount | None = None
     """Another size for the test set, which leaves the training set as it is."""
     distribution: Distribution = "mixed"
@@ -36,17 +39,42 @@ class GeneratedSettings:
     @property
     def class_sizes(self) -> tuple[int, int]:
         """Pairs of each class in the training set, and in the test set."""
-        held_out = round(self.pairs // 2 * self.test_share)
-        return self.pairs // 2 - held_out, held_out if self.test_pairs is None else self.test_pairs // 2
+        each = (self.pairs or PAPERS_PAIRS) // 2
+        held_out = round(each * (self.test_share or PAPERS_TEST_SHARE))
+        tested = self.test_pairs or (DEFAULT_TEST_PAIRS if self._is_default else 2 * held_out)
+        return each - held_out, tested // 2
+
+    @property
+    def least_class_sizes(self) -> tuple[int, int]:
+        """The same, where fewer pairs exist. Only the default test set may fall short."""
+        training, test = self.class_sizes
+        return training, 1 if self._is_default and self.test_pairs is None else test
+
+    @property
+    def tested_parents(self) -> float:
+        """The share of all parents that belong to the test set.
+
+        Leaving out repeats uses up the common graphs first. With each set's share of the parents equal to its share of
+        the pairs, both get equally far into the rare ones, and so follow one distribution.
+        """
+        if not self._is_default:
+            return self.test_share or PAPERS_TEST_SHARE
+        if self.nodes <= 6:  # Of so few parents, a quarter might not hold the training pairs.
+            return 0.5
+        return DEFAULT_TEST_PAIRS / (DEFAULT_TEST_PAIRS + 2 * self.class_sizes[0])
+
+    @property
+    def _is_default(self) -> bool:
+        return self.pairs is None and self.test_share is None
 
     def _check_counts(self, child_sizes: set[int]) -> None:
         if 0 in self.class_sizes:
             raise InputError(
-                f"pairs={self.pairs} with test_share={self.test_share} leaves the training or the test set empty. "
-                "Raise dataset.pairs, or bring dataset.test_share nearer to 0.5."
+                f"pairs={self.pairs or PAPERS_PAIRS} with test_share={self.test_share or PAPERS_TEST_SHARE} leaves the "
+                "training or the test set empty. Raise dataset.pairs, or bring dataset.test_share nearer to 0.5."
             )
         if self.nodes in CONNECTED_GRAPHS:
-            wanted = 2 * sum(self.class_sizes)
+            wanted = 2 * sum(self.least_class_sizes)
             existing = CONNECTED_GRAPHS[self.nodes] * sum(CONNECTED_GRAPHS[size] for size in child_sizes)
             if wanted > existing:
                 raise InputError(
@@ -73,7 +101,7 @@ class RandomSettings(GeneratedSettings):
                 f"child of up to 3 vertices. Set dataset.child_nodes to between 4 and {self.nodes}."
             )
         self._check_counts({self.child_nodes})
-        minors = sum(self.class_sizes)
+        minors = sum(self.least_class_sizes)
         if self.child_nodes == self.nodes and minors > EQUIVALENT_PAIRS.get(self.nodes, minors):
             raise InputError(
                 f"{minors:,} distinct minors were asked for, but connected parents and children of {self.nodes} "

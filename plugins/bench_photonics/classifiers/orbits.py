@@ -4,17 +4,17 @@ An orbit is a photon pattern up to the order of its modes: a partition of its nu
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import compiled, derive_seed
+from bench_core import compiled, derive_seed, timed
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
-from bench_photonics.classifiers.workload import gbs_workload
+from bench_photonics.classifiers.workload import Training, gbs_workload
 from bench_photonics.settings import OrbitSettings
 
 TOTAL_SHIFT = 32
@@ -30,27 +30,30 @@ class OrbitSvm:
     def fit(
         self, inputs: Graphs | GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None
     ) -> "OrbitSvm":
-        self.svms = {}
+        self.svms, self.trainings = {}, {}
         for shots in sorted(set(self.settings.budgets)):
             features = self._features(inputs, self._blocks(inputs, shots, "fit"), shots)
             # Scaling each column would magnify the noise of rare orbits in the RBF kernel's distances.
             svm = Svm(self.settings.kernel, self.seed, standardise=self.settings.kernel == "linear")
-            self.svms[shots] = svm.fit(features, labels, groups)
+            learning = timed(partial(svm.fit, features, labels, groups))
+            self.svms[shots], self.trainings[shots] = svm, Training(len(inputs), shots, learning.seconds)
         return self
 
     def predict(self, inputs: Graphs | GraphPairs, budget: int | None = None) -> NDArray[np.integer]:
         shots = budget or max(self.svms)
-        return self._svm(shots).predict(self._features(inputs, self._blocks(inputs, shots, "predict"), shots))
+        svm = self.svms[self._nearest(shots)]
+        return svm.predict(self._features(inputs, self._blocks(inputs, shots, "predict"), shots))
 
     def workload(self, inputs: Graphs | GraphPairs, budget: int) -> dict[str, float]:
-        last_shots, svm = list(self._blocks(inputs, 1, "predict")), self._svm(budget)
-        return gbs_workload(inputs, budget, lambda: svm.predict(self._features(inputs, last_shots, 1)))
+        last_shots = list(self._blocks(inputs, 1, "predict"))
+        svm, training = self.svms[self._nearest(budget)], self.trainings[self._nearest(budget)]
+        return gbs_workload(inputs, budget, lambda: svm.predict(self._features(inputs, last_shots, 1)), training)
 
     def details(self) -> dict[str, Any]:
         return {f"{shots} shots": svm.details() for shots, svm in self.svms.items()}
 
-    def _svm(self, shots: int) -> Svm:
-        return self.svms[min(self.svms, key=lambda trained: abs(np.log(trained / shots)))]
+    def _nearest(self, shots: int) -> int:
+        return min(self.svms, key=lambda trained: abs(np.log(trained / shots)))
 
     def _blocks(self, inputs: Graphs | GraphPairs, shots: int, purpose: str) -> Iterator[Block]:
         return shot_blocks(inputs, shots, self.settings, derive_seed(self.seed, purpose))

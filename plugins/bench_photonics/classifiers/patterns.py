@@ -1,16 +1,17 @@
 """`gbs`: Section IV-B of Sureka and Guha (arXiv:2402.03524)."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import MajorityVote, compiled, derive_seed
+from bench_core import MajorityVote, compiled, derive_seed, timed
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
-from bench_photonics.classifiers.workload import gbs_workload
+from bench_photonics.classifiers.workload import Training, gbs_workload
 from bench_photonics.settings import VoteSettings
 
 MOST_TRAINING_ROWS = 200_000
@@ -34,7 +35,9 @@ class PatternVote(MajorityVote):
             features, owners = features[lit], owners[lit]
         self.classes = int(np.max(labels)) + 1
         self.svm = Svm("linear", self.seed)
-        self.svm.fit(features, np.asarray(labels)[owners], owners if groups is None else groups[owners])
+        groups = owners if groups is None else groups[owners]
+        learning = timed(partial(self.svm.fit, features, np.asarray(labels)[owners], groups))
+        self.training = Training(len(inputs), shots, learning.seconds)
         return self
 
     def count_votes(self, inputs: GraphPairs, budget: int) -> NDArray[np.int64]:
@@ -42,7 +45,9 @@ class PatternVote(MajorityVote):
 
     def workload(self, inputs: GraphPairs, budget: int) -> dict[str, float]:
         last_shots = list(self._blocks(inputs, 1))
-        return gbs_workload(inputs, budget, lambda: self._votes(len(inputs), last_shots, 1).argmax(axis=1))
+        return gbs_workload(
+            inputs, budget, lambda: self._votes(len(inputs), last_shots, 1).argmax(axis=1), self.training
+        )
 
     def details(self) -> dict[str, Any]:
         return self.svm.details()

@@ -1,7 +1,7 @@
-"""The classical stages around a device's shots. They are timed batched and warm, as the classical methods are."""
+"""The classical stages around a device's shots. They are timed on the classical methods' clock."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,25 @@ ENTRIES_AT_ONCE = 2**20
 MOST_TIMED_MODES = 1000
 
 
-def gbs_workload(inputs: Graphs | GraphPairs, shots: int, tail: Callable[[], object]) -> dict[str, float]:
+class Training(NamedTuple):
+    """What one fit asks of a device, and the measured time of learning from its shots."""
+
+    inputs: int
+    shots: int
+    svm_seconds: float
+
+
+def gbs_workload(
+    inputs: Graphs | GraphPairs, shots: int, tail: Callable[[], object], training: Training
+) -> dict[str, float]:
     """Means over the inputs. `tail` is the work after the last shot; the rest is done while the device runs."""
     return {
         "shots": shots,
         "modes": float(np.max([graphs.vertex_counts for graphs in sides(inputs)], axis=0).mean()),
         "svm_seconds": measure(tail).seconds / len(inputs),
+        "training_inputs": training.inputs,
+        "training_shots": training.shots,
+        "training_svm_seconds": training.svm_seconds,
     }
 
 

@@ -12,7 +12,7 @@ BENCH_API = 1
 def register_runtimes() -> Iterator[RuntimeSpec]:
     yield RuntimeSpec(
         RUNTIME,
-        "bench_photonics.network.runtime:device_seconds",
+        "bench_photonics.network.runtime:device_time",
         "network",
         NetworkDeviceSettings,
         "The modelled time, gates and squeezing of a semi-classical network on an optical device.",

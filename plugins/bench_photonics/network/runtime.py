@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping
 
+from bench_core import DeviceTime
 from bench_photonics.network.settings import NetworkDeviceSettings
-from bench_photonics.runtime import LIGHT_CM_PER_SECOND, REFRACTIVE_INDEX
-from bench_photonics.settings import LAYER_CM
+from bench_photonics.runtime import transit_seconds
 
 
-def device_seconds(settings: NetworkDeviceSettings, workload: Mapping[str, float]) -> float:
+def device_time(settings: NetworkDeviceSettings, workload: Mapping[str, float]) -> DeviceTime:
     """From the raw series to its last sample. A sample is one pulse, and every gate is as long as a beam splitter."""
-    classical = workload["front_end_seconds"] + workload["preparation_seconds"]
-    pulses = (workload["samples"] - 1) / settings.repetition_hz
-    transit = workload["depth"] * LAYER_CM * REFRACTIVE_INDEX / LIGHT_CM_PER_SECOND
-    return classical + settings.reprogramming_seconds + pulses + transit
+    stages = {
+        "the Gaussian process": workload["front_end_seconds"],
+        "compiling the state preparation": workload["preparation_seconds"],
+        "reprogramming": settings.reprogramming_seconds,
+        "the light's transit": transit_seconds(workload["depth"]),
+    }
+    return DeviceTime(stages, workload["samples"] - 1, settings.repetition_hz)
 
 
 def caveat(settings: NetworkDeviceSettings, workload: Mapping[str, float]) -> str:

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from bench_core.store.folder import Store
 from bench_core.store.records import CellRecord, PointRecord
-from bench_core.store.study import COLUMNS, Study, load_study
+from bench_core.store.study import Study, load_study, table_of_rows
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,12 @@ class Method:
     device: float | Callable | None = None
     votes: bool = False
     """If true, `accuracy` is that of one trial, and predictions are majorities of independent trials."""
+    fit: float = 0.25
+    overhead: float = 1e-5
+    """What a call costs, whatever its batch."""
+    fixed: float | None = None
+    """The part of `device` that is no pulse. With it, each unit of budget is a pulse."""
+    disturbed: Callable = lambda size, seed: False
     fails: Callable = lambda size, seed: False
     host: Callable = lambda size, seed: "alpha"
 
@@ -69,7 +74,8 @@ def simulate(methods, sizes=(8,), seeds=1, datasets=("toy",), examples=200, clas
                 row
                 | {"budget": budget, "accuracy": np.mean(predictions == labels), "test_examples": examples}
                 | {"fit_seconds": cell.fit_seconds, "decision_seconds": seconds}
-                | {"device_seconds": _value(method.device, size, budget)}
+                | {"latency_seconds": seconds + method.overhead, "disturbed": cell.disturbed[0]}
+                | _device(method, size, budget)
                 for budget, predictions, seconds in zip(
                     cell.budgets, cell.predictions, cell.decision_seconds, strict=True
                 )
@@ -85,12 +91,23 @@ def simulate(methods, sizes=(8,), seeds=1, datasets=("toy",), examples=200, clas
         "concurrent_cells": 1,
         "versions": {"numpy": np.__version__},
     }
-    results = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+    results = table_of_rows(rows)
     return MemoryStudy(Path("simulated"), "simulated", "toy", "vertices", config, provenance, results, records)
 
 
 def _value(value, size, budget):
     return value(size, budget) if callable(value) else value
+
+
+def _device(method, size, budget):
+    if method.device is None:
+        return {}
+    seconds = _value(method.device, size, budget)
+    row = {"device_seconds": seconds, "device_latency_seconds": seconds, "device_fit_seconds": 2 * method.fit}
+    if method.fixed is not None:
+        row |= {"device_pulses": budget, "device_rate_hz": budget / (seconds - method.fixed)}
+        row |= {"device_stage": "loading", "device_latency_stage": "loading"}
+    return row
 
 
 def _cell(method, size, seed, labels, classes, noise, rng):
@@ -112,13 +129,13 @@ def _cell(method, size, seed, labels, classes, noise, rng):
         seconds.append(_value(method.seconds, size, budget) * float(np.exp(noise * rng.normal())))
     return CellRecord(
         "ok",
-        "",
-        host,
-        {},
-        list(method.budgets),
-        np.array(predictions),
-        votes,
-        0.25,
-        seconds,
-        [[s] * 3 for s in seconds],
+        host=host,
+        budgets=list(method.budgets),
+        predictions=np.array(predictions),
+        votes=votes,
+        fit_seconds=method.fit,
+        decision_seconds=seconds,
+        decision_ranges=[[each / (3 if method.disturbed(size, seed) else 1), each] for each in seconds],
+        latency_seconds=[each + method.overhead for each in seconds],
+        disturbed=[method.disturbed(size, seed)] * len(seconds),
     )

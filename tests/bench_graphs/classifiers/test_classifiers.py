@@ -75,7 +75,7 @@ def test_the_control_looks_up_what_its_trees_would_say(monkeypatch):
     labels = (graphs.edge_counts // 4 + graphs.vertex_counts) % 2
     tabulated = make("edge_count").fit(graphs[:100], labels[:100])
     monkeypatch.setattr(edge_count, "MOST_TABLE_CELLS", 0)
-    assert tabulated.table is not None
+    assert tabulated.tables is not None
     assert np.array_equal(tabulated.predict(graphs), make("edge_count").fit(graphs[:100], labels[:100]).predict(graphs))
 
 

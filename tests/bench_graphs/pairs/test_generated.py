@@ -10,12 +10,14 @@ import numpy as np
 import pytest
 
 from bench_core import InputError, NoSettings
+from bench_graphs import Graphs
 from bench_graphs.classifiers.edge_count import EdgeCount
+from bench_graphs.minors.batch import decide_pairs
 from bench_graphs.pairs import matched_pairs, random_pairs
 from bench_graphs.pairs.settings import Distribution, MatchedSettings, RandomSettings
 from tests.bench_graphs.minors.definition import induced, isomorphs, orbit, rows_of
 
-CASES = [RandomSettings(nodes=6), RandomSettings(nodes=9, pairs=200), MatchedSettings(nodes=8, pairs=400)]
+CASES = [RandomSettings(nodes=6, pairs=1000), RandomSettings(nodes=9, pairs=200), MatchedSettings(nodes=8, pairs=400)]
 
 
 @cache
@@ -76,6 +78,24 @@ def test_a_larger_test_set_keeps_the_training_set_and_the_first_test_pairs(kind)
     assert set(small.inputs.hashes()) < set(large.inputs.hashes())
 
 
+@pytest.mark.parametrize("settings", [RandomSettings(nodes=8), MatchedSettings(nodes=9)])
+def test_by_default_750_pairs_train_and_2000_test(settings):
+    data = build(settings)
+    (split,) = data.splits
+    assert [np.bincount(data.labels[part]).tolist() for part in (split.train, split.test)] == [[375] * 2, [1000] * 2]
+
+
+def test_where_fewer_pairs_exist_the_default_test_set_takes_them_all():
+    data = build(RandomSettings(nodes=6), seed=1)
+    (split,) = data.splits
+    tested = data.inputs.parents[split.test][np.unique(data.groups[split.test], return_index=True)[1]]
+    graphs = [graph for graph in nx.graph_atlas_g() if len(graph) == 6 and nx.is_connected(graph)]
+    children = Graphs.from_networkx(graphs).bit_rows()
+    minors = decide_pairs(tested.bit_rows().repeat(112, axis=0), 6, np.tile(children, (len(tested), 1)), 6).sum()
+    assert len(split.train) == 750 and data.labels[split.test].mean() == 0.5 and "ran out" in data.note
+    assert 0.97 * minors <= len(split.test) / 2 <= minors < 1000
+
+
 def test_the_seed_decides_the_pairs():
     settings = RandomSettings(pairs=40)
     assert random_pairs.build(settings, 5).inputs == random_pairs.build(settings, 5).inputs
@@ -88,8 +108,8 @@ def test_the_order_of_the_pairs_says_nothing_of_their_class():
 
 
 @pytest.mark.parametrize("distribution", get_args(Distribution))
-def test_every_distribution_fills_the_smallest_default_size(distribution):
-    assert len(build(RandomSettings(nodes=6, distribution=distribution)).inputs) == 1000
+def test_every_distribution_fills_the_papers_smallest_size(distribution):
+    assert len(build(RandomSettings(nodes=6, pairs=1000, distribution=distribution)).inputs) == 1000
 
 
 def test_matched_children_share_their_degrees_so_that_counting_edges_is_at_chance():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bench_photonics.network.probe import probe
-from bench_photonics.network.runtime import device_seconds
+from bench_photonics.network.runtime import device_time
 from bench_photonics.network.settings import NetworkDeviceSettings
 from tests.bench_photonics.network.test_gaussian import hamiltonian
 
@@ -35,5 +35,5 @@ def test_counts_are_those_of_the_closed_forms_and_a_runaway_is_wrong():
 
 def test_device_time_adds_its_stages():
     workload = {"samples": 101, "depth": 1e6, "front_end_seconds": 2e-6, "preparation_seconds": 3e-6}
-    seconds = device_seconds(NetworkDeviceSettings(reprogramming_seconds=1e-6), workload)
+    seconds = device_time(NetworkDeviceSettings(reprogramming_seconds=1e-6), workload).seconds
     assert seconds == pytest.approx(2e-6 + 3e-6 + 1e-6 + 100 / 1e7 + 1.44 * 1e6 * 1e-13 / 3)

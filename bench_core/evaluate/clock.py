@@ -1,0 +1,182 @@
+"""The time of one call: all the work that it causes, less compiling, importing and waiting for a core."""
+
+import builtins
+import importlib
+import resource
+import signal
+import sys
+import sysconfig
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from operator import add, sub
+from pathlib import Path
+from statistics import fmean
+from time import perf_counter, process_time, sleep, thread_time
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from bench_core.evaluate import gauge
+
+T = TypeVar("T")
+
+GAUGE_EVERY_SECONDS = 0.025
+MOST_BACKGROUND_SECONDS = 60.0
+_WAITING_PLACES = tuple(
+    str(Path(sysconfig.get_path("stdlib"), name))
+    for name in ("threading.py", "queue.py", "selectors.py", "concurrent", "multiprocessing")
+)
+"""A thread whose innermost frame is here waits for work, as an idle pool's does."""
+
+
+@dataclass(frozen=True)
+class Reading(Generic[T]):
+    """What a call returned, how long it took, and under which conditions."""
+
+    value: T
+    seconds: float
+    loop_seconds: float
+    """The gauge's mean during the call."""
+    crowded: bool
+    delegated: bool
+    """Whether other threads or processes did much of the work. Their waits for a core cannot be subtracted."""
+
+
+class _Counters(NamedTuple):
+    wall: float
+    own_cpu: float
+    all_cpu: float
+    queued: float
+    sleeps: int
+
+    @classmethod
+    def now(cls) -> "_Counters":
+        queued = 0.0
+        with suppress(OSError), Path("/proc/thread-self/schedstat").open("rb", buffering=0) as file:
+            queued = int(file.read().split()[1]) * 1e-9
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        sleeps = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+        return cls(
+            perf_counter(), thread_time(), process_time() + children.ru_utime + children.ru_stime, queued, sleeps
+        )
+
+    def since(self, start: "_Counters") -> "_Counters":
+        return _Counters(*map(sub, self, start))
+
+
+def timed(call: Callable[[], T], finish: Callable[[Any], Any] | None = None) -> Reading[Any]:
+    """Time `call()`, the threads that it leaves running, and then `finish` on its result."""
+    conditions, free, unrelated = [gauge.read()], _FreeTime(), busy_threads()
+    with free.watching(), _gauging(conditions, free):
+        before, start = _Counters.now(), perf_counter()
+        value = call()
+        patience = await_background(unrelated) if finish else 0.0
+        value = finish(value) if finish else value
+        wall = perf_counter() - start - patience - free.spent.wall
+        used = _Counters.now().since(before).since(free.spent)
+    conditions.append(gauge.read())
+    delegated = used.all_cpu - used.own_cpu > max(wall / 10, 1e-4)
+    # A call that never slept cost its processor time, whatever else ran. Sleep, as for a GPU or a disk, is a cost too.
+    seconds = wall - used.queued if used.sleeps or delegated else used.own_cpu
+    loop_seconds, crowded = map(fmean, zip(*conditions, strict=True))
+    seconds = min(wall, max(seconds, used.own_cpu))
+    return Reading(value, max(seconds, 1e-9), loop_seconds, crowded > 0.5, delegated)
+
+
+class _FreeTime:
+    """What a call spends on imports, on numba's compiler and its cache, and on the gauge."""
+
+    def __init__(self) -> None:
+        self.spent = _Counters(0, 0, 0, 0, 0)
+        self._depth, self._thread = 0, threading.get_ident()
+        self._undo = ExitStack()
+        self._watches_numba = False
+
+    def start(self, _: object = None) -> None:
+        if threading.get_ident() == self._thread:
+            self._depth += 1
+            if self._depth == 1:
+                self._began = _Counters.now()
+
+    def stop(self, _: object = None) -> None:
+        if threading.get_ident() == self._thread:
+            if self._depth == 1:
+                self.spent = _Counters(*map(add, self.spent, _Counters.now().since(self._began)))
+            self._depth -= 1
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        with self._undo:
+            for owner, name in ((builtins, "__import__"), (importlib, "import_module")):
+                self._undo.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, self._freed(getattr(owner, name)))
+            self._watch_numba()
+            yield
+
+    def _freed(self, importer: Callable[..., Any]) -> Callable[..., Any]:
+        def freed(name: str, *arguments: Any, **options: Any) -> Any:
+            if self._depth or (name in sys.modules and _has_all(name, *arguments)):
+                return importer(name, *arguments, **options)
+            self.start()
+            try:
+                return importer(name, *arguments, **options)
+            finally:
+                self._watch_numba()
+                self.stop()
+
+        return freed
+
+    def _watch_numba(self) -> None:
+        if self._watches_numba or not (events := sys.modules.get("numba.core.event")):
+            return
+        self._watches_numba = True
+        listener = type("Listener", (events.Listener,), {"on_start": self.start, "on_end": self.stop})
+        self._undo.enter_context(events.install_listener("numba:compiler_lock", listener()))
+
+
+def _has_all(module: str, _: object = None, __: object = None, names: Any = (), level: int = 0) -> bool:
+    """Whether `from module import names` has nothing to load."""
+    return not level and all(name in vars(sys.modules[module]) for name in names or ())
+
+
+@contextmanager
+def _gauging(conditions: list[gauge.Conditions], free: _FreeTime) -> Iterator[None]:
+    """Read the gauge during a long call. The timer counts processor time, so it cuts no sleep short."""
+    if threading.current_thread() is not threading.main_thread() or signal.getitimer(signal.ITIMER_VIRTUAL)[1]:
+        yield
+        return
+
+    def read(*_: object) -> None:
+        free.start()
+        conditions.append(gauge.read())
+        free.stop()
+
+    previous = signal.signal(signal.SIGVTALRM, read)
+    signal.setitimer(signal.ITIMER_VIRTUAL, GAUGE_EVERY_SECONDS, GAUGE_EVERY_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def await_background(unrelated: set[int]) -> float:
+    """Wait until the other threads, but for `unrelated` ones, are idle. Returns the seconds of the last look."""
+    if threading.active_count() == 1:
+        return 0.0
+    deadline = perf_counter() + MOST_BACKGROUND_SECONDS
+    while (looked := perf_counter()) < deadline:
+        busy = busy_threads()
+        sleep(2e-4)  # A pool's thread that was just given work needs a moment to wake.
+        if busy | busy_threads() <= unrelated:
+            return perf_counter() - looked
+    raise RuntimeError(
+        f"a thread was still working {MOST_BACKGROUND_SECONDS:g} s after the call returned, so the call cannot be "
+        "timed. Join it before returning, or let it wait on a queue or an event"
+    )
+
+
+def busy_threads() -> set[int]:
+    frames = sys._current_frames()
+    del frames[threading.get_ident()]
+    return {thread for thread, frame in frames.items() if not frame.f_code.co_filename.startswith(_WAITING_PLACES)}

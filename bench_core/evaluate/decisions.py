@@ -1,0 +1,117 @@
+"""A fitted estimator's decisions, and their time at first sight: in a batch, and for one input at a time."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_core.evaluate.clock import Reading, await_background, busy_threads, timed
+from bench_core.evaluate.copies import in_a_copy
+from bench_core.evaluate.estimators import Answers, decide, fresh, realised
+from bench_core.evaluate.timing import Timing, take_readings, timing_of
+from bench_core.plugin.data import Split
+
+WARM_UP_SECONDS = 0.04
+SINGLES_SECONDS = 0.03
+FEWEST_SINGLES, MOST_SINGLES = 4, 256
+REMEMBERED_RATIO = 3.0
+SHORTEST_REMEMBERED_SECONDS = 2e-5
+"""Below this, a warm cache in the processor can explain such a ratio."""
+
+
+class Decisions(NamedTuple):
+    """What one budget gives on one split."""
+
+    answers: Answers
+    batch: Timing
+    """Of all the test inputs together."""
+    alone: Timing
+    """Of one test input, on average."""
+    alone_error: float
+    """The relative standard error of that mean, from timing only some of the inputs."""
+    deferred_seconds: float
+    """Work that the estimator left for its first calls."""
+
+
+@dataclass(frozen=True)
+class Decider:
+    """One estimator at one budget. This process warms up on training inputs; only its copies see test inputs."""
+
+    estimator: Any
+    budget: int | None
+    inputs: Any
+    split: Split
+
+    def run(self) -> Decisions:
+        deferred, warm_count, single_seconds = self._warm_up()
+        count = min(max(FEWEST_SINGLES, int(SINGLES_SECONDS / single_seconds)), MOST_SINGLES)
+        singles = spread_over(self.split.test, count)
+        readings = take_readings(partial(in_a_copy, partial(self._one_at_a_time, singles)), least=2)
+        if remembers(readings[0].value, readings[1].value):
+            raise RuntimeError(
+                "it answers much sooner for an input that it has met, from a file or from a process that cannot be "
+                "copied, so its time at first sight cannot be measured. Remove that cache"
+            )
+        alone = timing_of(readings)
+        batch = timing_of(take_readings(partial(in_a_copy, partial(self._together, warm_count))))
+        each = np.min([reading.value for reading in readings], axis=0)
+        error = each.std() / each.mean() * math.sqrt(1 / len(singles) - 1 / len(self.split.test))
+        per_input = Timing(None, tuple(seconds / len(singles) for seconds in alone.samples), alone.doubt)
+        return Decisions(batch.value, batch, per_input, float(error), deferred)
+
+    def _call(self, rows: NDArray[np.integer]) -> Callable[[], Any]:
+        return partial(decide, self.estimator, fresh(self.inputs, rows), self.budget)
+
+    def _training(self, count: int) -> NDArray[np.integer]:
+        return np.resize(self.split.train, count)
+
+    def _warm_up(self) -> tuple[float, int, float]:
+        """Call twice on ever larger batches: what the first calls cost extra, the last size, and one input's time."""
+        deferred, count, single_seconds = 0.0, 1, math.inf
+        while True:
+            first, second = (timed(self._call(self._training(count)), realised).seconds for _ in range(2))
+            if first > 2 * second + 1e-3:
+                deferred += first - second
+            single_seconds = second if count == 1 else single_seconds
+            if count == len(self.split.test) or second > WARM_UP_SECONDS / 2:
+                return deferred, count, single_seconds
+            count = min(int(count * WARM_UP_SECONDS / second), len(self.split.test))
+
+    def _together(self, warm_count: int) -> Reading[Answers]:
+        # A copy shares its parent's memory until it writes there, and the first write to each page is slow.
+        timed(self._call(self._training(warm_count)), realised)
+        return timed(self._call(self.split.test), realised)
+
+    def _one_at_a_time(self, rows: NDArray[np.integer]) -> Reading[list[float]]:
+        warming = [self._call(row) for row in self._training(1 + len(rows) // 8)[:, None]]
+        timed(partial(each_time, warming))
+        reading = timed(partial(each_time, [self._call(row) for row in rows[:, None]]))
+        return replace(reading, seconds=min(reading.seconds, sum(reading.value)))
+
+
+def spread_over(rows: NDArray[np.integer], count: int) -> NDArray[np.integer]:
+    """At most `count` of the rows, always the same, in an order that says nothing."""
+    return np.random.default_rng(0).permutation(rows)[:count]
+
+
+def each_time(calls: Sequence[Callable[[], Any]]) -> list[float]:
+    """The seconds of each call."""
+    seconds, unrelated = [], busy_threads()
+    for call in calls:
+        start = perf_counter()
+        answers = call()
+        patience = await_background(unrelated)
+        realised(answers)
+        seconds.append(perf_counter() - start - patience)
+    return seconds
+
+
+def remembers(first: Sequence[float], again: Sequence[float]) -> bool:
+    """Whether nearly every input was answered several times sooner when it came again."""
+    sooner = np.array(first) > np.maximum(REMEMBERED_RATIO * np.array(again), SHORTEST_REMEMBERED_SECONDS)
+    return len(sooner) >= FEWEST_SINGLES and sooner.mean() >= 0.75
