@@ -15,7 +15,7 @@ import psutil
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-PROTOCOL = 1
+PROTOCOL = 2
 """Raise this when the meaning of a figure changes; asv then keeps the old figures and the new apart."""
 PASSES = 3
 TARGETS = [0.6, 0.8, 0.97]
@@ -46,6 +46,7 @@ class _Study:
         members = {
             "track_error": self._benchmark("error", "error"),
             "time_decision": self._benchmark("decision_seconds", "seconds"),
+            "track_latency": self._benchmark("latency_seconds", "seconds"),
             "time_fit": self._benchmark("fit_seconds", "seconds"),
             "track_peak_memory": self._benchmark("peak_memory_bytes", "bytes"),
             "track_modelled_device_time": self._benchmark("device_seconds", "seconds"),

@@ -35,13 +35,15 @@ def accuracy_interval(correct: ArrayLike, groups: ArrayLike | None = None, seeds
 def wilson(sample: Sample, hits: Floats) -> tuple[Floats, Floats, Floats]:
     """Accuracy and Wilson's interval at the effective number of examples, from hits of shape (..., units)."""
     accuracy = sample.mean(hits)
-    from_groups, from_seeds = sample.variances(hits)
+    spread = sample.spread(hits)
     independent = sample.examples * accuracy * (1 - accuracy)
     # Without both right and wrong answers, or with one group, nothing shows how alike a group's examples are.
     known = (independent > 0) & (len(sample.groups) > 1)
-    inflation = np.maximum((from_groups + from_seeds) / np.where(known, independent, 1.0), 1.0)
+    independent = np.where(known, independent, 1.0)
+    inflation = np.maximum(spread.total / independent, 1.0)
     effective = np.where(known, sample.examples / inflation, len(sample.groups))
-    weight = critical_t(sample.freedom(from_groups, from_seeds)) ** 2 / effective
+    weight = critical_t(sample.freedom(spread)) ** 2 / effective
+    weight = np.maximum(weight, sample.least_reach(spread) ** 2 / (sample.examples * independent))
     centre = (accuracy + weight / 2) / (1 + weight)
     reach = np.sqrt(weight * accuracy * (1 - accuracy) + weight**2 / 4) / (1 + weight)
     return accuracy, np.clip(centre - reach, 0, accuracy), np.clip(centre + reach, accuracy, 1)

@@ -1,7 +1,9 @@
 """Paired tests between methods on the same test examples, corrected for multiple comparisons."""
 
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from itertools import combinations
+from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +13,22 @@ from scipy.special import bdtr, stdtr
 
 from bench_core.analysis.evidence import Evidence, gather, grouped, per_study, sample_of
 from bench_core.analysis.names import frame_of
-from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Sample, critical_t
+from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Sample, Spread, critical_t
 from bench_core.store.study import Study
 
 MOST_METHODS_FOR_ALL_PAIRS = 30
+CLEAR_LEVEL = 1e-4
+"""A lead with a corrected p above this often fails to show under another seed."""
+
+
+class Standing(StrEnum):
+    """How one method stands to another."""
+
+    BEATS = "yes"
+    NARROWLY = "narrowly"
+    CLOSE = "close"
+    NOT_SHOWN = "not shown"
+    WORSE = "worse"
 
 
 class Comparison(NamedTuple):
@@ -34,6 +48,14 @@ class Comparison(NamedTuple):
     @property
     def beats(self) -> bool:
         return self.different and self.difference > 0
+
+    @property
+    def standing(self) -> Standing:
+        if self.beats:
+            return Standing.BEATS if self.p_adjusted < CLEAR_LEVEL else Standing.NARROWLY
+        if self.different:
+            return Standing.WORSE
+        return Standing.CLOSE if self.difference > 0 and self.p < LEVEL else Standing.NOT_SHOWN
 
 
 def paired_test(
@@ -73,7 +95,8 @@ def paired_tests(study: Study, pairs: Sequence[tuple[str, str]] | None = None) -
 def control_tests(study: Study) -> pd.DataFrame:
     """Tests of every other method against the suite's control, corrected within each dataset."""
     rows = control_comparisons(study)
-    return frame_of(Comparison, rows).assign(beats=np.array([row.beats for row in rows], dtype=bool))
+    beats = np.array([row.beats for row in rows], dtype=bool)
+    return frame_of(Comparison, rows).assign(beats=beats, standing=[str(row.standing) for row in rows])
 
 
 @per_study
@@ -136,13 +159,27 @@ def _shared(first: Evidence, second: Evidence) -> tuple[Sample, Floats] | None:
 def _test(sample: Sample, leads: Floats) -> tuple[float, float, float, float]:
     """McNemar's test, on the totals of groups in place of single examples."""
     difference = float(sample.mean(leads))
-    from_groups, from_seeds = sample.variances(leads)
-    freedom = sample.freedom(from_groups, from_seeds)
+    spread = sample.spread(leads)
+    freedom = sample.freedom(spread)
     # One imagined disagreement keeps the interval from vanishing when the two methods agree on every example.
     imagined = (sample.examples / len(sample.groups)) ** 2
-    reach = float(critical_t(freedom) * np.sqrt(from_groups + from_seeds + imagined)) / sample.examples
-    p = _p_value(sample.groups.sum(leads), float(from_seeds), float(freedom))
+    usual = critical_t(freedom) * np.sqrt(spread.total + imagined)
+    reach = float(np.maximum(usual, sample.least_reach(spread))) / sample.examples
+    p = _p_value(sample.groups.sum(leads), float(spread.added_by_seeds), float(freedom))
+    p = _no_less_than_the_bound(p, sample, spread, abs(float(leads.sum())))
     return difference, max(difference - reach, -1.0), min(difference + reach, 1.0), p
+
+
+def _no_less_than_the_bound(p: float, sample: Sample, spread: Spread, lead: float) -> float:
+    """The level at which `least_reach` equals the lead, if that is above `p`."""
+    smallest = max(p, 1e-12)
+    if sample.least_reach(spread, smallest) <= lead:
+        return p
+    low, high = log(smallest), 0.0
+    for _ in range(30):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sample.least_reach(spread, exp(middle)) > lead else (low, middle)
+    return exp(high)
 
 
 def _p_value(by_group: Floats, from_seeds: float, freedom: float) -> float:

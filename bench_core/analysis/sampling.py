@@ -9,6 +9,9 @@ from scipy.special import stdtrit
 LEVEL = 0.05
 """The level of every test. Intervals have confidence 1 - LEVEL."""
 
+MANY_SEEDS = 5
+"""From this many on, the seeds' spread is known well enough to subtract what chance explains of it."""
+
 Floats = NDArray[np.float64]
 
 
@@ -20,9 +23,9 @@ class Estimate(NamedTuple):
     high: float
 
 
-def critical_t(freedom: ArrayLike) -> Floats:
+def critical_t(freedom: ArrayLike, level: float = LEVEL) -> Floats:
     """How many standard errors an interval reaches to each side."""
-    return stdtrit(freedom, 1 - LEVEL / 2)
+    return stdtrit(freedom, 1 - level / 2)
 
 
 class Partition:
@@ -38,6 +41,23 @@ class Partition:
 
     def sum(self, values: NDArray) -> Floats:
         return np.add.reduceat(values[..., self._order], self._starts, axis=-1, dtype=np.float64)
+
+
+class Spread(NamedTuple):
+    """Estimates of the variance of a grand total."""
+
+    between_groups: Floats
+    between_seeds: Floats
+    chance: Floats
+    """Seeds differ by chance even if their models are equally good. Both of the others hold this part."""
+
+    @property
+    def added_by_seeds(self) -> Floats:
+        return np.maximum(self.between_seeds - self.chance, 0.0)
+
+    @property
+    def total(self) -> Floats:
+        return self.between_groups + self.added_by_seeds
 
 
 class Sample:
@@ -68,27 +88,36 @@ class Sample:
         """The mean per example, from totals of shape (..., units)."""
         return totals.sum(axis=-1) / self.examples
 
-    def variances(self, totals: Floats) -> tuple[Floats, Floats]:
-        """The variance of the grand total that comes from drawing the groups, and what the seeds add to it."""
+    def spread(self, totals: Floats) -> Spread:
         residuals = totals - self.mean(totals)[..., None] * self.counts
         by_group = self.groups.sum(residuals)
         if len(self.seeds) == 1:
-            return _between(by_group), np.zeros(totals.shape[:-1])
-        # Seeds differ by chance even if their models are equally good. That part is already counted between groups.
+            return Spread(_between(by_group), np.zeros(totals.shape[:-1]), np.zeros(totals.shape[:-1]))
         index = self.groups.index
         repeats = self.groups.sizes[index]
         within = residuals - (repeats > 1) * by_group[..., index] * self.counts / self.group_counts[index]
         chance = (within**2 * repeats / np.maximum(repeats - 1, 1)).sum(axis=-1)
-        return _between(by_group), np.maximum(_between(self.seeds.sum(residuals)) - chance, 0.0)
+        return Spread(_between(by_group), _between(self.seeds.sum(residuals)), chance)
 
-    def freedom(self, from_groups: Floats, from_seeds: Floats) -> Floats:
-        """Degrees of freedom for the sum of the two variances.
+    def freedom(self, spread: Spread) -> Floats:
+        """Degrees of freedom for the total variance.
 
         Satterthwaite would square the seeds' share too, but with few seeds that rejects too often in simulation.
         """
-        total = from_groups + from_seeds
-        share = from_seeds / np.where(total > 0, total, 1.0)
+        share = spread.added_by_seeds / np.where(spread.total > 0, spread.total, 1.0)
         return 1 / ((1 - share) ** 2 / max(len(self.groups) - 1, 1) + share / max(len(self.seeds) - 1, 1))
+
+    def least_reach(self, spread: Spread, level: float = LEVEL) -> Floats:
+        """With two to four seeds, Banerjee's bound on the error of the grand total; otherwise 0.
+
+        So few seeds often agree by luck. The bound gives each source of error its own t, and so holds whatever their
+        true sizes are.
+        """
+        if not 1 < len(self.seeds) < MANY_SEEDS:
+            return np.zeros_like(spread.total)
+        shared_by_seeds = np.maximum(spread.between_groups - spread.chance, 0.0)
+        t_groups, t_seeds = critical_t([max(len(self.groups) - 1, 1), len(self.seeds) - 1], level)
+        return np.sqrt(t_groups**2 * shared_by_seeds + t_seeds**2 * spread.between_seeds)
 
 
 def _between(totals: Floats) -> Floats:

@@ -35,6 +35,8 @@ class Reading(Generic[T]):
 
     value: T
     seconds: float
+    cpu_seconds: float
+    """The part of that in which this thread computed."""
     loop_seconds: float
     """The gauge's mean during the call."""
     crowded: bool
@@ -79,8 +81,8 @@ def timed(call: Callable[[], T], finish: Callable[[Any], Any] | None = None) -> 
     # A call that never slept cost its processor time, whatever else ran. Sleep, as for a GPU or a disk, is a cost too.
     seconds = wall - used.queued if used.sleeps or delegated else used.own_cpu
     loop_seconds, crowded = map(fmean, zip(*conditions, strict=True))
-    seconds = min(wall, max(seconds, used.own_cpu))
-    return Reading(value, max(seconds, 1e-9), loop_seconds, crowded > 0.5, delegated)
+    seconds = max(min(wall, max(seconds, used.own_cpu)), 1e-9)
+    return Reading(value, seconds, min(used.own_cpu, seconds), loop_seconds, crowded > 0.5, delegated)
 
 
 class _FreeTime:

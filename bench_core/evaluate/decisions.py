@@ -61,7 +61,7 @@ class Decider:
         batch = timing_of(take_readings(partial(in_a_copy, partial(self._together, warm_count))))
         each = np.min([reading.value for reading in readings], axis=0)
         error = each.std() / each.mean() * math.sqrt(1 / len(singles) - 1 / len(self.split.test))
-        per_input = Timing(None, tuple(seconds / len(singles) for seconds in alone.samples), alone.doubt)
+        per_input = replace(alone, samples=tuple(seconds / len(singles) for seconds in alone.samples))
         return Decisions(batch.value, batch, per_input, float(error), deferred)
 
     def _call(self, rows: NDArray[np.integer]) -> Callable[[], Any]:
@@ -91,7 +91,8 @@ class Decider:
         warming = [self._call(row) for row in self._training(1 + len(rows) // 8)[:, None]]
         timed(partial(each_time, warming))
         reading = timed(partial(each_time, [self._call(row) for row in rows[:, None]]))
-        return replace(reading, seconds=min(reading.seconds, sum(reading.value)))
+        seconds = min(reading.seconds, sum(reading.value))
+        return replace(reading, seconds=seconds, cpu_seconds=min(reading.cpu_seconds, seconds))
 
 
 def spread_over(rows: NDArray[np.integer], count: int) -> NDArray[np.integer]:

@@ -17,7 +17,7 @@ from bench_core.evaluate.clock import timed
 from bench_core.evaluate.copies import in_a_copy
 from bench_core.evaluate.decisions import Decider, Decisions, spread_over
 from bench_core.evaluate.estimators import budgets_of, checked_labels, fit, fresh
-from bench_core.evaluate.timing import Timing
+from bench_core.evaluate.timing import Timing, timing_of
 from bench_core.plugin.data import Data, Split
 from bench_core.plugin.registry import Registry
 from bench_core.plugin.settings import validate
@@ -91,7 +91,7 @@ class _Trial:
         return _Fold(
             predictions=[checked_labels(each.answers, len(split.test), classes) for each in decisions],
             votes=self._votes(estimator, decisions[-1], split, classes),
-            fit_seconds=fitting.seconds + sum(each.deferred_seconds for each in decisions),
+            fit_seconds=timing_of([fitting]).seconds + sum(each.deferred_seconds for each in decisions),
             decisions=decisions,
             workloads=self._workloads(estimator, split.test) if self.workload else [],
             lone_workloads=self._lone_workloads(estimator, split.test) if self.workload else [],
@@ -150,7 +150,7 @@ def _combined(folds: list[_Fold], tested: int, budgets: list[int | None]) -> Cel
 
 def _total(timings: Sequence[Timing]) -> NDArray[np.float64]:
     """The sum of the times, and the least and the most that it would be on a quiet machine."""
-    return np.sum([(each.seconds, min(each.samples) / each.doubt, each.seconds) for each in timings], axis=0)
+    return np.sum([(each.seconds, *each.bounds) for each in timings], axis=0)
 
 
 def _means(found: Sequence[Workloads]) -> Workloads:

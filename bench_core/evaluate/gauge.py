@@ -4,15 +4,22 @@ A core slows down, unseen by the scheduler, when its twin thread or a neighbouri
 """
 
 import os
+import platform
 from collections import deque
 from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import repeat
+from math import inf
 from pathlib import Path
 from statistics import median
-from time import thread_time
+from time import thread_time, time
 from typing import NamedTuple
 
-HISTORY: deque[float] = deque(maxlen=1000)
-"""The loop's latest times. A worker hands them from cell to cell."""
+from bench_core.files.atomic import write_atomically
+from bench_core.files.folders import cache_folder, safe_name
+
+MEMORY_SECONDS = 3600
+SHARE_EVERY_SECONDS = 10
 
 
 class Conditions(NamedTuple):
@@ -21,20 +28,47 @@ class Conditions(NamedTuple):
     """Whether more threads wanted to run than the machine has cores."""
 
 
+@dataclass
+class Baseline:
+    """The loop's time at the machine's better moments. A worker hands it from cell to cell."""
+
+    history: deque[float] = field(default_factory=lambda: deque(maxlen=1000))
+    remembered: float = inf
+    """What other workers and runs saw in the last hour. A slow spell can outlast a whole run."""
+    shared_at: float = 0.0
+
+    @property
+    def own(self) -> float:
+        return sorted(self.history)[len(self.history) // 10] if self.history else inf
+
+    def slowdown(self, loop_seconds: float) -> float:
+        """How many times slower than at those moments the core was; at least 1."""
+        usual = min(self.own, self.remembered)
+        return max(1.0, loop_seconds / usual) if usual > 0 else 1.0
+
+    def share(self) -> None:
+        """Learn what others saw, and tell them of a time that is as good."""
+        with suppress(OSError, ValueError):
+            file = cache_folder("gauge") / safe_name(f"{platform.node()}-{'-'.join(platform.python_build())}")
+            recent = file.exists() and time() - file.stat().st_mtime < MEMORY_SECONDS
+            self.remembered = float(file.read_bytes()) if recent else inf
+            if self.history and self.own <= 1.05 * self.remembered and time() > self.shared_at + SHARE_EVERY_SECONDS:
+                write_atomically(file, repr(self.own).encode())
+                self.shared_at = time()
+
+
+baseline = Baseline()
+
+
 def read() -> Conditions:
     return Conditions(median(_loop_seconds() for _ in range(3)), _running() > (os.cpu_count() or 1))
 
 
-def slowdown(loop_seconds: float) -> float:
-    """How many times slower than at its better moments the core was; at least 1."""
-    usual = sorted(HISTORY)[len(HISTORY) // 4] if HISTORY else 0
-    return max(1.0, loop_seconds / usual) if usual > 0 else 1.0
-
-
 def _loop_seconds() -> float:
+    """It allocates nothing, so the state of the heap does not matter."""
     start, total = thread_time(), 0
-    for step in range(1000):
-        total += step & 3
+    for _ in repeat(None, 1200):
+        total = (total + 3) & 127
     return thread_time() - start
 
 

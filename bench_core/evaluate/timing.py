@@ -1,7 +1,7 @@
-"""From readings of the clock to a time with its interval. A disturbed reading is taken again."""
+"""From readings of the clock to a time with its interval. A slowed reading is taken again, or else corrected."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 from time import perf_counter
@@ -17,10 +17,11 @@ LONG_SECONDS = 0.25
 PATIENCE_SECONDS = 1.0
 MOST_READINGS = 8
 AGREE_WITHIN = 1.1
-CALM_SLOWDOWN = 1.12
-CROWDING = 1.25
+CALM_SLOWDOWN = 1.15
+CROWDING = 1.5
 """The most by which programs on the other cores were seen to slow a call, through the caches and the memory."""
-MOST_DOUBT = 2.0
+MOST_SLOWDOWN = 2.0
+"""Past this, the gauge is no guide to what a call would have taken."""
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,18 @@ class Timing(Generic[T]):
 
     value: T
     samples: tuple[float, ...]
-    doubt: float = 1.0
-    """The factor by which other programs may have lengthened them."""
+    below: float = 1.0
+    above: float = 1.0
+    """The factors by which the time on a quiet machine may be shorter, and longer."""
+    disturbed: bool = False
 
     @property
     def seconds(self) -> float:
         return median(self.samples)
 
     @property
-    def disturbed(self) -> bool:
-        return self.doubt >= MOST_DOUBT
+    def bounds(self) -> tuple[float, float]:
+        return min(self.samples) / self.below, self.seconds * self.above
 
 
 def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tuple) -> Timing[T]:
@@ -47,7 +50,7 @@ def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tup
     if first.seconds >= LONG_SECONDS:
         return timing_of([first])
     warm = timing_of(take_readings(lambda: timed(partial(call, *prepare()))))
-    return Timing(first.value, warm.samples, warm.doubt)
+    return replace(warm, value=first.value)
 
 
 def take_readings(read: Callable[[], Reading[T]], least: int = 1) -> list[Reading[T]]:
@@ -56,14 +59,23 @@ def take_readings(read: Callable[[], Reading[T]], least: int = 1) -> list[Readin
     deadline = perf_counter() + PATIENCE_SECONDS
     while len(readings) < least or (not _settled(readings) and perf_counter() < deadline):
         readings.append(read())
-        gauge.HISTORY.append(readings[-1].loop_seconds)
+        gauge.baseline.history.append(readings[-1].loop_seconds)
     return readings
 
 
 def timing_of(readings: Sequence[Reading[T]]) -> Timing[T]:
-    """The calm readings count or, without any, the least disturbed one."""
-    counted = _calm(readings) or [min(readings, key=_doubt)]
-    return Timing(readings[0].value, tuple(each.seconds for each in counted), median(map(_doubt, counted)))
+    """The calm readings count. Without any, all do, each with its processor time divided by the gauge's slowdown."""
+    value, calm = readings[0].value, _calm(readings)
+    crowding = CROWDING if all(each.crowded for each in calm or readings) else 1.0
+    if calm:
+        return Timing(value, tuple(each.seconds for each in calm), below=crowding)
+    slowdowns = [gauge.baseline.slowdown(each.loop_seconds) for each in readings]
+    corrected = tuple(
+        each.seconds - each.cpu_seconds * (1 - 1 / slowdown) for each, slowdown in zip(readings, slowdowns, strict=True)
+    )
+    above = max(1.0, min(each.seconds for each in readings) / median(corrected))
+    disturbed = min(slowdowns) >= MOST_SLOWDOWN or all(each.crowded and each.delegated for each in readings)
+    return Timing(value, corrected, crowding * median(slowdowns) ** 0.5, above, disturbed)
 
 
 def _settled(readings: Sequence[Reading[T]]) -> bool:
@@ -74,12 +86,5 @@ def _settled(readings: Sequence[Reading[T]]) -> bool:
 
 
 def _calm(readings: Sequence[Reading[T]]) -> list[Reading[T]]:
-    steady = [each for each in readings if gauge.slowdown(each.loop_seconds) <= CALM_SLOWDOWN]
+    steady = [each for each in readings if gauge.baseline.slowdown(each.loop_seconds) <= CALM_SLOWDOWN]
     return [each for each in steady if not (each.crowded and each.delegated)]
-
-
-def _doubt(reading: Reading[T]) -> float:
-    slowdown = gauge.slowdown(reading.loop_seconds)
-    if reading.crowded:
-        return slowdown * (MOST_DOUBT if reading.delegated else CROWDING)
-    return slowdown

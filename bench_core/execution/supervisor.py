@@ -63,6 +63,7 @@ class Supervisor:
             validate(Limits, vars(job.limits), "")  # pydantic scans every installed package on its first use.
             if "numba" in sys.modules:
                 _start_numba()
+        gauge.baseline.share()
         gc.freeze()
 
     def _preload(self, names: Iterable[str]) -> None:
@@ -98,9 +99,7 @@ class Supervisor:
             if ready or not family.is_alive():
                 with suppress(EOFError, OSError):
                     if results.poll():
-                        outcome, self._learned, loop_seconds = results.recv()
-                        gauge.HISTORY.clear()
-                        gauge.HISTORY.extend(loop_seconds)
+                        outcome, self._learned, gauge.baseline = results.recv()
                         return outcome
                 return None
             if time.monotonic() > deadline:
@@ -169,7 +168,7 @@ def _be_child(job: Job, sender: Connection) -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
         libraries = _libraries_imported(known, job) if outcome.status is Status.OK else []
-        sender.send((outcome, libraries, list(gauge.HISTORY)))
+        sender.send((outcome, libraries, gauge.baseline))
     finally:
         os._exit(0)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 MISSING = "–"
 _UNITS = ((3600.0, "h"), (1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
+_RATES = ((1e12, "THz"), (1e9, "GHz"), (1e6, "MHz"), (1e3, "kHz"), (1.0, "Hz"))
 
 
 def format_number(value: float, digits: int = 3) -> str:
@@ -25,6 +26,12 @@ def format_seconds(seconds: float) -> str:
     rounded = float(f"{seconds:.3g}")
     scale, unit = next((entry for entry in _UNITS if abs(rounded) >= entry[0]), _UNITS[-1])
     return f"{format_number(seconds / scale)} {unit}"
+
+
+def format_rate(hertz: float) -> str:
+    """A rate in the unit that suits it, such as "39.1 kHz"."""
+    scale, unit = next((entry for entry in _RATES if float(f"{hertz:.3g}") >= entry[0]), _RATES[-1])
+    return f"{format_number(hertz / scale)} {unit}"
 
 
 def format_percent(share: float) -> str:

@@ -3,19 +3,25 @@
 import pandas as pd
 
 from bench_core.analysis.comparison import control_comparisons
+from bench_core.analysis.times import times
 from bench_core.report.blocks import Table
 from bench_core.report.formats import format_percent, format_seconds
 from bench_core.report.views import View
 from bench_core.store.study import Study
 
-_TIMES = ("Measured", "Modelled", "Fit")
+_TIMES = ("Measured", "Alone", "Modelled", "Fit")
 
 
 def standings(study: Study, view: View) -> Table:
     """Methods at their largest budget, the most accurate first. Columns with nothing to say are left out."""
     timed = {(row.key, row.clock): row for row in view.times if row.final}
+    alone = {
+        row.key: row.seconds
+        for row in times(study, alone=True)
+        if (row.host, row.clock) == (view.host, "measured") and row.final
+    }
     verdicts = {
-        row.first: "yes" if row.beats else "worse" if row.different else "unclear"
+        row.first: str(row.standing)
         for row in control_comparisons(study)
         if (row.dataset, row.size) == (view.dataset, view.size)
     }
@@ -32,9 +38,11 @@ def standings(study: Study, view: View) -> Table:
                     "Accuracy high": score.high,
                     "Budget": score.budget,
                     "Measured": measured and measured.seconds,
+                    "Alone": alone.get(score.key),
                     "Modelled": modelled and modelled.seconds,
                     "Fit": measured and measured.fit_seconds,
                     "Beats control": "control" if is_control and verdicts else verdicts.get(score.key.method),
+                    "Timing": "disturbed" if measured and measured.disturbed else None,
                     "Failed seeds": score.failed or None,
                 }
             )
@@ -43,7 +51,8 @@ def standings(study: Study, view: View) -> Table:
     return Table(
         f"standings{view.suffix}",
         f"Each method on {view.dataset} at {view.at(view.size)}, at its largest budget. Measured and modelled times "
-        "are for one decision. Brackets hold 95% intervals.",
+        f"are per decision in a batch of {view.batch_size:,}; 'Alone' is the measured time for one input by itself. "
+        "Brackets hold 95% intervals.",
         frame.dropna(axis="columns", how="all"),
         {"Accuracy": format_percent} | dict.fromkeys(_TIMES, format_seconds),
         {"Accuracy": ("Accuracy low", "Accuracy high")},

@@ -37,11 +37,13 @@ def table_of(study: Study, name: str, caption: str, frame: pd.DataFrame, *fields
         if interval:
             intervals[heading] = f"{heading} low", f"{heading} high"
             columns |= {bound: frame[origin] for bound, origin in zip(intervals[heading], interval, strict=True)}
+    if "disturbed" in frame and frame["disturbed"].any():
+        columns["Disturbed"] = frame["disturbed"]
     if "failed" in frame and frame["failed"].any():
         columns["Failed seeds"] = frame["failed"]
     return Table(name, caption, pd.DataFrame(columns), formats, intervals, folded)
 
 
-def beside(measured: pd.DataFrame, modelled: pd.DataFrame, *keys: str) -> pd.DataFrame:
-    """Measured rows with the columns of their modelled twins beside them, named with the suffix `_modelled`."""
-    return measured.merge(modelled, "left", ["dataset", "method", "host", *keys], suffixes=("", "_modelled"))
+def beside(measured: pd.DataFrame, twins: pd.DataFrame, *keys: str, suffix: str = "_modelled") -> pd.DataFrame:
+    """Measured rows with the columns of their twins beside them, named with the suffix."""
+    return measured.merge(twins, "left", ["dataset", "method", "host", *keys], suffixes=("", suffix))

@@ -7,7 +7,7 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from bench_core.report.answer import paragraphs
+from bench_core.report.answer.paragraphs import paragraphs
 from bench_core.report.blocks import Notice, Table
 from bench_core.report.exports import columns_of
 from bench_core.report.formats import spaced
@@ -34,7 +34,10 @@ def _table(table: Table, leading: list[str]) -> rich.table.Table:
     frame = table.frame if len(table.frame) <= MOST_ROWS else table.frame[table.frame["Method"].isin(leading)]
     columns = columns_of(replace(table, frame=frame, formats={**table.formats, "Method": spaced}))
     hidden = len(table.frame) - len(frame)
-    note = "Time per decision at the largest budget." + f" {hidden:,} more methods are in the report." * (hidden > 0)
+    note = (
+        "Time per decision at the largest budget, in a batch or alone."
+        + f" {hidden:,} more methods are in the report." * (hidden > 0)
+    )
     shown = rich.table.Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), caption=note, caption_justify="left"
     )

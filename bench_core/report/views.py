@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from bench_core.analysis.accuracy import Score, scores
-from bench_core.analysis.evidence import grouped, per_study
+from bench_core.analysis.evidence import gather, grouped, per_study
 from bench_core.analysis.soonest import Race, races
 from bench_core.analysis.times import Time, times
 from bench_core.report.formats import format_size
@@ -36,6 +36,9 @@ class View:
     scores: list[Score]
     times: list[Time]
     races: list[Race]
+    lone_races: list[Race]
+    """For one input at a time."""
+    batch_size: int
     suffix: str
     """Sets this view's files apart from the others'."""
     scope: str
@@ -56,6 +59,12 @@ class View:
         """The race to the highest target that some method reaches at that size."""
         return next((race for race in self.final_races if race.winner), None)
 
+    @property
+    def lone_headline(self) -> Race | None:
+        """The same race, for one input at a time."""
+        place = self.headline and (self.size, self.headline.target)
+        return next((race for race in self.lone_races if (race.size, race.target) == place), None)
+
     def at(self, size: float) -> str:
         return f"size {format_size(size)}" + ("" if self.size_label == "size" else f" ({self.size_label})")
 
@@ -65,6 +74,8 @@ def all_views(study: Study) -> list[View]:
     """A view of each dataset on which some cell finished."""
     all_scores = grouped(scores(study), lambda row: row.key.dataset)
     all_races = grouped(races(study), lambda race: (race.dataset, race.host))
+    lone_races = grouped(races(study, alone=True), lambda race: (race.dataset, race.host))
+    batches = {method.key[:2]: method.outcomes[0].batch_size for method in gather(study)}
     all_times = grouped(times(study), lambda row: row.key.dataset)
     found = []
     for dataset, timed in all_times.items():
@@ -86,6 +97,8 @@ def all_views(study: Study) -> list[View]:
                 scores=all_scores[dataset],
                 times=[row for row in timed if row.host == host],
                 races=all_races[dataset, host],
+                lone_races=lone_races.get((dataset, host), []),
+                batch_size=round(batches[dataset, all_races[dataset, host][-1].size]),
                 suffix=f" {dataset}" * (len(all_times) > 1),
                 scope=scope,
             )

@@ -20,7 +20,7 @@ from bench_core.report.exports import caption_of, columns_of, to_csv, to_latex
 from bench_core.report.formats import join_words
 from bench_core.report.palette import Palette
 from bench_core.report.rendering import render_figure
-from bench_core.report.sections import accuracy, budgets, opening, record, runs, scaling, speed
+from bench_core.report.sections import accuracy, budgets, costs, opening, pulse_rates, record, runs, scaling, speed
 from bench_core.store.study import Study
 
 MANIFEST = ".report-files.json"
@@ -28,7 +28,14 @@ MANIFEST = ".report-files.json"
 
 _BEFORE_PLUGINS = (opening.answer, record.failures, opening.leaderboard)
 _AFTER_PLUGINS = (
-    *(speed.targets, speed.trade_off, accuracy.by_size, accuracy.shortcut, budgets.by_budget, scaling.growth),
+    speed.targets,
+    pulse_rates.to_win,
+    costs.total_cost,
+    speed.trade_off,
+    accuracy.by_size,
+    accuracy.shortcut,
+    budgets.by_budget,
+    scaling.growth,
     record.provenance,
 )
 

@@ -32,8 +32,9 @@ def track(
     """Run one classifier of a suite `repeats` times, one cell at a time and past any stored result.
 
     Each item has `variant`, `size`, `metric` and `samples`, one sample from each repeat. The metrics, at the largest
-    budget and as means over seeds, are `error`, `decision_seconds`, `fit_seconds`, `peak_memory_bytes`,
-    `device_seconds` (modelled), `seconds_to_0.9` and so on for each target, and, with no size, `scaling_exponent`.
+    budget and as means over seeds, are `error`, `decision_seconds`, `latency_seconds`, `fit_seconds`,
+    `peak_memory_bytes`, `device_seconds` (modelled), `seconds_to_0.9` and so on for each target, and, with no size,
+    `scaling_exponent`.
     What does not apply or is not reached is left out. A failed cell has the one metric `failure`, with its messages.
     The list is empty if this version lacks the suite or the classifier, or this machine a library that it needs.
     """
@@ -64,7 +65,7 @@ def _samples(study: Study) -> Iterator[_Sample]:
             continue
         final = rows.groupby("cell").tail(1)
         yield *place, "error", round(1 - float(final["accuracy"].mean()), 9)
-        for metric in ("decision_seconds", "fit_seconds", "peak_memory_bytes", "device_seconds"):
+        for metric in ("decision_seconds", "latency_seconds", "fit_seconds", "peak_memory_bytes", "device_seconds"):
             yield *place, metric, float(final[metric].mean())
     for row in time_to_target(study).to_dict("records"):
         yield row["variant"], float(row["size"]), f"seconds_to_{row['target']:g}", float(row["seconds"])

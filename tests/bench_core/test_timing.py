@@ -1,5 +1,6 @@
 """Which readings count, from scripted ones; and what the clock leaves out."""
 
+import os
 import sys
 import time
 from collections import deque
@@ -14,13 +15,13 @@ from bench_core.evaluate.clock import Reading
 @pytest.fixture(autouse=True)
 def known_core(monkeypatch):
     """The gauge's loop usually takes one second."""
-    monkeypatch.setattr(gauge, "HISTORY", deque([1.0] * 100))
+    monkeypatch.setattr(gauge, "baseline", gauge.Baseline(deque([1.0] * 100)))
 
 
 def scripted(*readings):
     """From (seconds, the gauge, crowded, delegated)."""
-    script = iter(readings * 20)
-    return timing.timing_of(timing.take_readings(lambda: Reading(None, *next(script))))
+    script = (Reading(None, seconds, seconds, *conditions) for seconds, *conditions in readings * 20)
+    return timing.timing_of(timing.take_readings(lambda: next(script)))
 
 
 def calm(seconds):
@@ -41,17 +42,33 @@ def test_an_unsteady_call_is_not_repeated_for_ever():
 
 def test_a_reading_on_a_slowed_core_is_taken_again():
     found = scripted((0.0015, 1.5, False, False), calm(0.001), calm(0.001))
-    assert (found.seconds, found.doubt, found.disturbed) == (0.001, 1, False)
+    assert (found.bounds, found.disturbed) == ((0.001, 0.001), False)
 
 
-def test_a_core_that_stays_slow_widens_the_doubt_and_then_marks_the_time():
-    assert scripted((0.0015, 1.5, False, False)).doubt == 1.5
+def test_a_core_that_stays_slow_is_corrected_for_and_in_the_end_marks_the_time():
+    found = scripted((0.0016, 1.6, False, False))
+    assert found.seconds == pytest.approx(0.001) and found.bounds == pytest.approx((0.001 / 1.6**0.5, 0.0016))
     assert scripted((0.003, 3.0, False, False)).disturbed
+
+
+def test_a_slow_core_does_not_shorten_a_wait():
+    assert timing.timing_of([Reading(None, 1.0, 0.0, 1.6, False, False)]).seconds == 1
 
 
 def test_work_in_other_threads_on_a_crowded_machine_is_disturbed():
     assert scripted((0.001, 1.0, True, True)).disturbed
     assert not scripted((0.001, 1.0, True, False)).disturbed
+
+
+def test_a_run_that_is_slow_throughout_learns_so_from_a_recent_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_CORE_CACHE", str(tmp_path))
+    slow = gauge.Baseline(deque([1.5]))
+    for each in (gauge.baseline, slow, slow):
+        each.share()
+    assert slow.slowdown(1.5) == 1.5
+    os.utime(next(tmp_path.glob("gauge/*")), (0, 0))
+    slow.share()
+    assert slow.slowdown(1.5) == 1
 
 
 def test_sleep_is_a_cost():

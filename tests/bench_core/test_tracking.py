@@ -9,7 +9,8 @@ def test_every_metric_has_a_sample_from_each_repeat_and_a_failure_spoils_nothing
     samples = {(item["size"], item["metric"]): item["samples"] for item in items}
     assert {len(each) for each in samples.values()} == {2}
     assert {metric for size, metric in samples if size == 8} == {
-        *("error", "decision_seconds", "fit_seconds", "peak_memory_bytes", "device_seconds", "seconds_to_0.55")
+        *("error", "decision_seconds", "latency_seconds", "fit_seconds", "peak_memory_bytes"),
+        *("device_seconds", "seconds_to_0.55"),
     }
     assert [metric for size, metric in samples if size == 3] == ["failure"]
     assert [metric for size, metric in samples if size is None] == ["scaling_exponent"]

@@ -72,6 +72,7 @@ def test_each_rival_is_met_at_the_best_accuracy_that_both_reach():
     assert table.loc[LIBRARY, "target"] == pytest.approx(0.7, abs=0.04)
     assert table.loc["the exact solver", "target"] == 1
     assert table["ratio"].tolist() == pytest.approx([1015, 10.1, 100, 0.2, 4])
+    assert table["rival_basis"].tolist() == ["extrapolated", *["measured"] * 4] and "extrapolated" in LIBRARY
 
 
 def test_a_device_at_chance_has_no_lead():

@@ -7,11 +7,18 @@ import numpy as np
 import pandas as pd
 
 from bench_core.analysis.accuracy import Score, accuracy_table
-from bench_core.analysis.comparison import MOST_METHODS_FOR_ALL_PAIRS, control_tests, paired_tests
+from bench_core.analysis.comparison import (
+    MOST_METHODS_FOR_ALL_PAIRS,
+    Standing,
+    control_comparisons,
+    control_tests,
+    paired_tests,
+)
 from bench_core.analysis.evidence import grouped
+from bench_core.report.answer.control import named_by_standing
 from bench_core.report.axes import label_panels, legend, panels, percent_axis, size_axis
 from bench_core.report.blocks import Block, Figure, Section, Table
-from bench_core.report.formats import format_p, format_percent, format_points, join_words
+from bench_core.report.formats import format_p, format_percent, format_points
 from bench_core.report.palette import GREY, Palette
 from bench_core.report.sections.plots import band, grid, thinned
 from bench_core.report.tables import Field, table_of
@@ -60,15 +67,24 @@ def shortcut(study: Study) -> Section | None:
         f"The control {control} uses only a shortcut. A method that does not beat it may have learnt nothing more. "
         "A small test set can also hide a real lead: the interval shows how large that could be."
     ]
-    for view in views(study):
-        failing = tests[tests["dataset"] == view.dataset].groupby("first")["beats"].any()
-        if not failing.all():
-            names = join_words(failing.index[~failing], 40)
-            blocks.append(f"On {view.dataset}, not shown to beat {control} at any size: {names}.")
-    caption = "Each method against the control, with Holm's correction over all methods and sizes."
-    return Section(
-        "Shortcut check", [*blocks, _tests_table(study, "shortcut_check", caption, tests, Field("beats", "Beats it"))]
+    by_size = grouped(control_comparisons(study), lambda row: (row.dataset, row.size))
+    lists = [
+        {"dataset": dataset, "size": size} | named_by_standing(rows, 40) for (dataset, size), rows in by_size.items()
+    ]
+    summary = table_of(
+        study,
+        "shortcut_by_size",
+        f"Which methods beat {control}. The two close kinds could well change places under another seed.",
+        pd.DataFrame(lists),
+        Field(Standing.BEATS, "Clearly beat it"),
+        Field(Standing.NARROWLY, "Beat it, but close"),
+        Field(Standing.CLOSE, "Too close to call"),
+        Field(Standing.WORSE, "Worse"),
+        folded=False,
     )
+    caption = "Each method against the control, with Holm's correction over all methods and sizes."
+    details = _tests_table(study, "shortcut_check", caption, tests, Field("standing", "Beats it"))
+    return Section("Shortcut check", [*blocks, summary, details])
 
 
 def _tests_table(study: Study, name: str, caption: str, tests: pd.DataFrame, verdict: Field) -> Table:

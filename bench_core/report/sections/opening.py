@@ -2,7 +2,7 @@
 
 import matplotlib.figure
 
-from bench_core.report.answer import paragraphs
+from bench_core.report.answer.paragraphs import paragraphs
 from bench_core.report.axes import legend
 from bench_core.report.blocks import Figure, Section
 from bench_core.report.formats import format_size, format_target

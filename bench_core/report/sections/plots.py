@@ -48,6 +48,8 @@ def accuracy_against_time(axes: Axes, view: View, size: float, palette: Palette,
         else:
             style |= {"markersize": 1.35 * marker_size, "linestyle": "none", "zorder": 3}
         axes.plot([row.seconds for row in curve], [row.accuracy for row in curve], **style)
+    if disturbed := [(row.seconds, row.accuracy) for row in drawn if row.disturbed and row.clock == "measured"]:
+        axes.plot(*np.transpose(disturbed), "x", color="black", markersize=2 * marker_size, label="Disturbed timing")
     if front:
         axes.plot(
             [*(row.seconds for row in front), max(row.seconds for row in points)],

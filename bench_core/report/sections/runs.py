@@ -9,8 +9,8 @@ import pandas as pd
 from bench_core.analysis.accuracy import scores
 from bench_core.analysis.comparison import run_comparisons
 from bench_core.analysis.soonest import races
-from bench_core.analysis.times import times
-from bench_core.report.answer import paragraphs
+from bench_core.analysis.times import Time, times
+from bench_core.report.answer.paragraphs import paragraphs
 from bench_core.report.axes import label_panels, legend, panels
 from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import (
@@ -72,7 +72,11 @@ def _soonest(named: dict[str, Study]) -> Table:
     rows = []
     for name, study in named.items():
         for race in races(study):
-            winner = (race.winner.key.method, race.winner.seconds) if race.winner else ("not reached", nan)
+            winner = (
+                (race.winner.key.method, race.winner.seconds)
+                if race.winner
+                else ("disturbed" if race.disturbed else "not reached", nan)
+            )
             rows.append((race.dataset, race.size, race.target, name, race.host, *winner, len(race.tied)))
     frame = pd.DataFrame(rows, columns=["Dataset", "Size", "Target", "Run", "Host", "Soonest", "Measured", "Ties"])
     return Table(
@@ -83,16 +87,20 @@ def _soonest(named: dict[str, Study]) -> Table:
     )
 
 
+def _undisturbed(study: Study) -> list[Time]:
+    return [row for row in times(study) if row.clock == "measured" and not row.disturbed]
+
+
 def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block]:
     before, after = ({row.key: row for row in scores(study) if row.final} for study in (old, new))
     if not (shared := [key for key in after if key in before]):
         return [f"{new_name} and {old_name} have no dataset, size and method in common."]
     tests = {(test.dataset, test.size, test.first): test for test in run_comparisons(new, old)}
-    old_times = {(row.key, row.host, row.budget): row.seconds for row in times(old) if row.clock == "measured"}
+    old_times = {(row.key, row.host, row.budget): row.seconds for row in _undisturbed(old)}
     ratios = {
         row.key: row.seconds / old_times[row.key, row.host, row.budget]
-        for row in times(new)
-        if row.clock == "measured" and (row.key, row.host, row.budget) in old_times
+        for row in _undisturbed(new)
+        if (row.key, row.host, row.budget) in old_times
     }
     rows = []
     for key in shared:

@@ -32,7 +32,8 @@ def growth(study: Study) -> Section | None:
     blocks: list[Block] = [
         "Time is fitted as a · size^exponent and as b · growth^size. Over a short range of sizes the two laws look "
         "alike, and one is named only if it is 19 times as likely as the other. Fits of the time to a target use "
-        "only the sizes at which the method reaches it."
+        "only the sizes at which the method reaches it. No fit goes below the method's shortest time at any "
+        "budget, and a falling time is held level past the measured sizes."
     ]
     blocks += [figure for view in views(study) if (figure := _figure(study, view))]
     if found := [duel for target in reversed(targets_of(study)) for duel in duels(study, target)]:

@@ -25,17 +25,20 @@ def targets(study: Study) -> Section | None:
     blocks: list[Block] = [
         "A method's budget for a target is chosen on four fifths of the test groups and scored on the other fifth, in "
         "turn, so no label both chooses and scores. A result is borderline if the interval of the accuracy includes "
-        "the target. Methods tie if their intervals of time overlap. Fitting is not part of the time per decision."
+        "the target. Methods tie if their intervals of time overlap, and the times are within a factor of 1.5. A case "
+        "is close if another run could well have another winner. Fitting is not part of the time per decision."
     ]
     drawn = [view for view in views(study) if len(view.sizes) > 1 and any(race.winner for race in view.races)]
     blocks += [_targets_figure(view, spread(targets_of(study), MOST_PANELS)) for view in drawn]
-    return Section("Time to target", [*blocks, _soonest_table(study), _targets_table(study)])
+    blocks += [_soonest_table(study, alone) for alone in (False, True) if races(study, alone)]
+    return Section("Time to target", [*blocks, _targets_table(study)])
 
 
 def trade_off(study: Study) -> Section | None:
     if not views(study):
         return None
     frame = beside(time_table(study), time_table(study, "modelled"), "size", "budget")
+    frame = beside(frame, time_table(study, alone=True), "size", "budget", suffix="_alone")
     every_budget = table_of(
         study,
         "accuracy_against_time",
@@ -46,6 +49,7 @@ def trade_off(study: Study) -> Section | None:
         Field("budget", "Budget"),
         Field("accuracy", "Accuracy", format_percent),
         Field("seconds", "Measured", format_seconds, ("low", "high")),
+        Field("seconds_alone", "Alone", format_seconds, ("low_alone", "high_alone")),
         Field("seconds_modelled", "Modelled", format_seconds),
         Field("fit_seconds", "Fit", format_seconds),
         Field("pareto", "Pareto front"),
@@ -82,12 +86,12 @@ def _trade_off_figure(view: View) -> Figure:
     return Figure(f"accuracy_against_time{view.suffix}", f"Accuracy against time{some}.{view.scope}", draw, inches)
 
 
-def _soonest_table(study: Study) -> Table:
-    frame = pd.DataFrame(map(_soonest_row, races(study))).astype({"budget": "Int64"})
+def _soonest_table(study: Study, alone: bool) -> Table:
+    frame = pd.DataFrame(map(_soonest_row, races(study, alone))).astype({"budget": "Int64"})
     return table_of(
         study,
-        "soonest",
-        "The soonest method to each target in measured time" + ", and in modelled time" * ("device" in frame) + ".",
+        "soonest_alone" if alone else "soonest",
+        f"The soonest method to each target, {'for one input at a time' if alone else 'per input in a batch'}.",
         frame.sort_values(["dataset", "host", "size", "target"], ascending=[True, True, False, False]),
         Field("target", "Target", format_target),
         Field("method", "Soonest"),
@@ -95,20 +99,22 @@ def _soonest_table(study: Study) -> Table:
         Field("seconds", "Measured", format_seconds, ("low", "high")),
         Field("fit_seconds", "Fit", format_seconds),
         Field("tied", "Tied with"),
+        Field("close", "Close to"),
         Field("device", "Soonest on the device"),
         Field("device_seconds", "Modelled", format_seconds),
         Field("verdict", "The device is"),
-        folded=False,
+        folded=alone,
     )
 
 
 def _soonest_row(race: Race) -> dict[str, object]:
     row: dict[str, object] = {"dataset": race.dataset, "host": race.host, "size": race.size, "target": race.target}
-    row |= {"method": "not reached", "budget": None, "failed": 0}
+    row |= {"method": "disturbed" if race.disturbed else "not reached", "budget": None, "failed": 0}
     if winner := race.winner:
         row |= {name: getattr(winner, name) for name in ("budget", "seconds", "low", "high", "fit_seconds", "failed")}
         row["method"] = winner.key.method + ", borderline" * (not winner.certain)
         row["tied"] = join_words((finish.key.method for finish in race.tied), 3) or None
+        row["close"] = join_words((finish.key.method for finish in race.challengers), 3) or None
     if race.modelled:
         row |= {
             "device": race.modelled[0].key.method,

@@ -125,7 +125,7 @@ def _speed(speedups: pd.DataFrame) -> tuple[Verdict, str]:
         return Verdict.NOT_TESTABLE, reason
     reason = (
         f"Both sides reach 97% at {len(ratios)} of {len(library)} sizes. "
-        f"There the library-speed baseline takes {ratio_range(ratios)} the device's modelled time."
+        f"There the library-speed baseline, by extrapolation, takes {ratio_range(ratios)} the device's modelled time."
     )
     return Verdict.HELD if ratios.min() >= PAPERS_LEAST_SPEEDUP else Verdict.NOT_HELD, reason
 

@@ -146,12 +146,13 @@ def _finishes(study: Study, devices: pd.DataFrame) -> pd.DataFrame:
     nearest = min(devices["loss_db"].unique(), key=lambda loss: abs(loss - PAPERS_LOSS_DB))
     chosen = devices.loc[devices["loss_db"] == nearest, [*POINT, *GRID]]
     finishes = time_to_target(study, clock="modelled").merge(chosen, on=POINT)
-    return finishes[finishes["reached"] & finishes["host"].isin(finishes["host"].mode()[:1])]
+    return finishes[finishes["reached"] & ~finishes["disturbed"] & finishes["host"].isin(finishes["host"].mode()[:1])]
 
 
 def _time_figure(study: Study, finishes: pd.DataFrame) -> Figure:
     classical = time_to_target(study).merge(finishes[["dataset", "host"]].drop_duplicates())
-    classical = classical[classical["reached"] & classical["method"].isin(SPECTRAL_LC.among(list_methods(study)))]
+    classical = classical.query("reached and not disturbed")
+    classical = classical[classical["method"].isin(SPECTRAL_LC.among(list_methods(study)))]
     targets = sorted(finishes["target"].unique())[-MOST_PANELS:]
     sizes = study.results["size"].dropna()
 

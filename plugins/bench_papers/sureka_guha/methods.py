@@ -49,6 +49,7 @@ SPECTRAL_LC = Form("spectral_lc", {"kernel": "linear"})
 GBS = Form("gbs", {"skip_empty": False, "sort_patterns": False, "pool_shots": 1, "detection": "number"})
 ORBITS = Form("gbs_orbit", {})
 EXACT = Form("exact", {})
+LIMITED_SEARCHES = (Form("bounded_search", {}), Form("screened_search", {}))
 ON_DEVICE = (GBS.classifier, ORBITS.classifier)
 
 

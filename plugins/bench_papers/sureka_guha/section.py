@@ -8,11 +8,26 @@ import pandas as pd
 from bench_core import Study, report
 from bench_core.report import Field, Figure, Palette, Section, Table, table_of
 from bench_papers.sureka_guha.claims import judge_claims, ratio_range, spectral_leads
-from bench_papers.sureka_guha.methods import EXACT, ON_DEVICE, ORBITS, SPECTRAL, SPECTRAL_LC, list_methods
+from bench_papers.sureka_guha.methods import (
+    EXACT,
+    LIMITED_SEARCHES,
+    ON_DEVICE,
+    ORBITS,
+    SPECTRAL,
+    SPECTRAL_LC,
+    list_methods,
+)
 from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
 
 MOST_PANELS = 6
-RIVAL_LOOKS = ((SPECTRAL_LC, "s"), (SPECTRAL_LC, "o"), (SPECTRAL, "D"), (ORBITS, "^"), (EXACT, "v"))
+RIVAL_LOOKS = (
+    (SPECTRAL_LC, "s"),
+    (SPECTRAL_LC, "o"),
+    (SPECTRAL, "D"),
+    (ORBITS, "^"),
+    (LIMITED_SEARCHES[0], "P"),
+    (EXACT, "v"),
+)
 """For each of `RIVALS`, the method whose colour it takes, and a marker."""
 
 
@@ -66,7 +81,7 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
     peaks = [*map(report.format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
     return [
         "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
-        f"both reach. The rival's measured time over the device's modelled time is {report.join_words(ranges)}. "
+        f"both reach. The rival's time over the device's modelled time is {report.join_words(ranges)}. "
         "Below 1×, the rival is sooner. Taking instead the size and the accuracy that flatter the device most gives "
         f"{report.join_words(peaks)}, in the same order.",
         Figure(
@@ -80,7 +95,7 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
             study,
             "claims_speedup",
             "The times behind the figure. Budgets are chosen without the labels that score them. The library's time "
-            "is measured on a few trials and extended along a line.",
+            "is extrapolated along a line, from a few measured trials. All times are per input in a batch.",
             speedups,
             Field("rival", "Rival"),
             Field("target", "Accuracy", report.format_percent),
@@ -88,7 +103,8 @@ def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | 
             Field("shots", "Shots"),
             Field("device_seconds", "Device, modelled", report.format_seconds),
             Field("rival_method", "Rival's method"),
-            Field("rival_seconds", "Rival, measured", report.format_seconds),
+            Field("rival_seconds", "Rival's time", report.format_seconds),
+            Field("rival_basis", "Which is"),
             Field("ratio", "Ratio", report.format_ratio),
             Field("best_ratio", "At any accuracy", report.format_ratio),
         ),

@@ -8,37 +8,50 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.analysis import time_table, time_to_target
-from bench_papers.sureka_guha.methods import EXACT, SPECTRAL_LC, list_methods
+from bench_papers.sureka_guha.methods import EXACT, LIMITED_SEARCHES, SPECTRAL_LC, list_methods
 
 LADDER = tuple(percent / 100 for percent in range(52, 101))
 PLACE = ["dataset", "size", "host"]
-LIBRARY = "spectral_lc at library speed"
-RIVALS = (LIBRARY, "compiled spectral_lc", "the soonest classical learner", "our own sampler", "the exact solver")
+LIBRARY = "spectral_lc at library speed (extrapolated)"
+RIVALS = (
+    LIBRARY,
+    "compiled spectral_lc",
+    "the soonest classical learner",
+    "our own sampler",
+    "a limited search",
+    "the exact solver",
+)
 COLUMNS = [*PLACE, "rival", "target", "device_method", "shots", "device_seconds", "rival_method", "rival_seconds"]
+COLUMNS += ["rival_basis", "ratio", "best_ratio"]
 
 
 def speedup_table(study: Study, device_methods: list[str], targets: tuple[float, ...] = LADDER) -> pd.DataFrame:
     """A row for each place and rival that ran, at the highest of `targets` that both sides reach above chance.
 
-    Each side is its soonest method there. `ratio` is the rival's measured time over the device's modelled time, and is
-    missing where no target is shared. `best_ratio` is the largest at any shared target. "Our own sampler" is the
+    Each side is its soonest method there. `ratio` is the rival's time over the device's modelled time, and is missing
+    where no target is shared. `rival_basis` says whether the rival's time is measured or extrapolated.
+    `best_ratio` is the largest at any shared target. "Our own sampler" is the
     device's method and shots, simulated.
     """
     methods = list_methods(study)
     measured, modelled = (time_to_target(study, targets, clock) for clock in ("measured", "modelled"))
     measured, modelled = (_without_luck(study, each) for each in (measured, modelled))
-    learners = ~measured["classifier"].isin([EXACT.classifier, study.config.get("control"), *modelled["classifier"]])
+    measured = measured.assign(basis="measured")
+    searches = [form.classifier for form in LIMITED_SEARCHES]
+    others = [EXACT.classifier, *searches, study.config.get("control"), *modelled["classifier"]]
     compiled = measured[measured["method"].isin(SPECTRAL_LC.having(engine="compiled").among(methods))]
+    library = SPECTRAL_LC.having(engine="library").among(methods)
     rivals = (
-        _at_library_speed(study, SPECTRAL_LC.having(engine="library").among(methods), measured, compiled),
+        _at_library_speed(study, library, measured[measured["method"].isin(library)] if compiled.empty else compiled),
         compiled,
-        measured[learners],
+        measured[~measured["classifier"].isin(others)],
         measured[measured["method"].isin(device_methods)],
+        measured[measured["classifier"].isin(searches)],
         measured[measured["classifier"] == EXACT.classifier],
     )
     rows = _rows(modelled[modelled["method"].isin(device_methods)], dict(zip(RIVALS, rivals, strict=True)))
     numbers = dict.fromkeys(["target", "ratio", "best_ratio"], "float64") | {"shots": "Int64"}
-    return pd.DataFrame(rows, columns=[*COLUMNS, "ratio", "best_ratio"]).astype(numbers)
+    return pd.DataFrame(rows, columns=COLUMNS).astype(numbers)
 
 
 def _rows(device: pd.DataFrame, rivals: dict[str, pd.DataFrame]) -> Iterator[dict[str, Any]]:
@@ -64,6 +77,7 @@ def _race(ours: list[Any], theirs: list[Any], target: float) -> dict[str, Any]:
         "device_seconds": device.seconds,
         "rival_method": rival.method,
         "rival_seconds": rival.seconds,
+        "rival_basis": rival.basis,
         "ratio": rival.seconds / device.seconds,
     }
 
@@ -80,14 +94,15 @@ def _without_luck(study: Study, finishes: pd.DataFrame) -> pd.DataFrame:
     ]
     chance = points.assign(chance=shares).groupby(["dataset", "size"], as_index=False)["chance"].mean()
     finishes = finishes.merge(chance)
-    return finishes.assign(reached=finishes["reached"] & (finishes["accuracy_low"] > finishes["chance"]))
+    counts = finishes["reached"] & ~finishes["disturbed"]
+    return finishes.assign(reached=counts & (finishes["accuracy_low"] > finishes["chance"]))
 
 
-def _at_library_speed(study: Study, names: list[str], measured: pd.DataFrame, compiled: pd.DataFrame) -> pd.DataFrame:
+def _at_library_speed(study: Study, names: list[str], compiled: pd.DataFrame) -> pd.DataFrame:
     """Both engines decide alike. So the library runs a few trials only, and a line extends its time to more."""
-    if compiled.empty or not names:
-        return measured[measured["method"].isin(names)]
-    times = time_table(study)
+    times = time_table(study).query("not disturbed")
+    if not times["method"].isin(names[:1]).any():
+        return compiled.iloc[:0]
     lines = []
     for place, own in times[times["method"] == names[0]].groupby(PLACE):
         trials, seconds = own["budget"].to_numpy(float), own["seconds"].to_numpy()
@@ -96,4 +111,5 @@ def _at_library_speed(study: Study, names: list[str], measured: pd.DataFrame, co
             slope = min(slope, (seconds[-1] - seconds[0]) / (trials[-1] - trials[0]))
         lines.append((*place, slope, seconds[-1] - slope * trials[-1]))
     scaled = compiled.merge(pd.DataFrame(lines, columns=[*PLACE, "slope", "start"]))
-    return scaled.assign(method=names[0], seconds=scaled["start"] + scaled["slope"] * scaled["budget"].astype(float))
+    seconds = scaled["start"] + scaled["slope"] * scaled["budget"].astype(float)
+    return scaled.assign(method=names[0], seconds=seconds, basis="extrapolated")

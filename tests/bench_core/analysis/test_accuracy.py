@@ -38,6 +38,20 @@ def test_intervals_cover_the_truth_at_about_their_stated_rate(truth, design):
     assert 0.92 <= np.mean([low <= truth <= high for _, low, high in intervals]) <= 0.985
 
 
+FEW_SEEDS = [
+    {"groups": 200, "seeds": seeds, "group_share": group_share, "seed_share": seed_share}
+    for seeds in (2, 3, 4)
+    for group_share, seed_share in ((0.4, 0.05), (0.0, 0.01))
+]
+
+
+@pytest.mark.parametrize("design", FEW_SEEDS, ids=str)
+def test_intervals_hold_with_a_few_seeds_that_differ(design):
+    rng = np.random.default_rng(1)
+    intervals = [accuracy_interval(*outcomes(rng, 0.8, **design)) for _ in range(RUNS)]
+    assert np.mean([low <= 0.8 <= high for _, low, high in intervals]) >= 0.935
+
+
 def test_the_same_simulation_exposes_an_interval_that_ignores_groups():
     rng = np.random.default_rng(1)
     intervals = [accuracy_interval(outcomes(rng, 0.75, 40, 6, group_share=0.7)[0]) for _ in range(200)]

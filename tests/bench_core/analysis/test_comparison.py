@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 
 from bench_core.analysis import control_tests, holm, paired_test, paired_tests
 from tests.bench_core.analysis.simulation import Method, simulate
-from tests.bench_core.analysis.test_accuracy import outcomes
+from tests.bench_core.analysis.test_accuracy import FEW_SEEDS, outcomes
 
 
 @pytest.mark.parametrize(
@@ -15,8 +15,9 @@ from tests.bench_core.analysis.test_accuracy import outcomes
         {"groups": 40, "group_size": 6, "group_share": 0.7},
         {"groups": 100, "seeds": 5, "group_share": 0.95},
         {"groups": 200, "seeds": 6, "group_share": 0.4, "seed_share": 0.05},
+        *FEW_SEEDS[::2],
     ],
-    ids=["independent", "few", "grouped", "seeds reuse the data", "seeds differ"],
+    ids=["independent", "few", "grouped", "seeds reuse the data", "seeds differ", "two", "three", "four"],
 )
 def test_equal_classifiers_are_called_different_no_more_often_than_the_level(design):
     rng = np.random.default_rng(2)
@@ -32,6 +33,13 @@ def test_independent_examples_give_mcnemars_exact_test(wins, losses):
     difference, p = paired_test(first, second)
     assert difference.value == pytest.approx((wins - losses) / len(first))
     assert p == pytest.approx(binomtest(wins, wins + losses).pvalue)
+
+
+def test_with_three_seeds_of_fresh_data_the_test_is_students_on_their_leads():
+    rng = np.random.default_rng(0)
+    first, second = rng.random((3, 5000)) < [[0.7], [0.8], [0.9]], rng.random((3, 5000)) < 0.6
+    _, p = paired_test(first.ravel(), second.ravel(), seeds=np.repeat(range(3), 5000))
+    assert p == pytest.approx(ttest_1samp(first.mean(axis=1) - second.mean(axis=1), 0).pvalue, rel=0.02)
 
 
 def test_holm_steps_down():
@@ -57,4 +65,9 @@ def test_only_a_better_classifier_beats_the_control():
     methods = [Method("count", 0.7), Method("same", 0.7), Method("better", 0.95), Method("worse", 0.4)]
     table = control_tests(simulate(methods, sizes=(6, 7), control="count"))
     assert table.groupby("first")["beats"].sum().to_dict() == {"better": 2, "same": 0, "worse": 0}
+    assert table.groupby("first")["standing"].first().to_dict() == {
+        "better": "yes",
+        "same": "not shown",
+        "worse": "worse",
+    }
     assert control_tests(simulate(methods, control="absent")).empty

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import linregress
 
 from bench_core.analysis import find_crossover, fit_scaling, scaling_table
+from bench_core.analysis.scaling import scalings
 from tests.bench_core.analysis.simulation import Method, simulate
 
 SIZES = np.arange(6.0, 13.0)
@@ -70,3 +71,20 @@ def test_the_table_fits_each_host_and_clock_alone():
     assert scaling_table(study, 0.9)["exponent"].tolist() == pytest.approx([3, 3])
     assert scaling_table(study, clock="modelled")["exponent"].tolist() == pytest.approx([1, 1])
     assert set(scaling_table(study)["method"]) == {"m", "poor"}
+
+
+def test_a_falling_time_is_not_extended():
+    falling, steady = fit_scaling(SIZES, 10.0 ** (3 - SIZES / 2)), fit_scaling(SIZES, 1.7e-7 * SIZES**0.1)
+    assert falling.predict([12, 24]) == pytest.approx([1e-3, 1e-3])
+    assert find_crossover(falling, steady).status == "none"
+
+
+def test_no_fit_passes_the_time_of_the_smallest_budget():
+    def accuracy(size, budget):
+        return 1.0 if budget >= {6: 1000, 7: 10}.get(size, 1) else 0.5
+
+    study = simulate(
+        [Method("m", accuracy, lambda _, budget: 1e-5 * budget, budgets=(1, 10, 1000))], sizes=range(6, 13)
+    )
+    (fit,) = scalings(study, 0.9).values()
+    assert np.exp(fit.closer.at(SIZES)).min() < 0.5e-5 and fit.predict(SIZES).min() == pytest.approx(1e-5)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from bench_core.analysis import pareto_front, races, time_table, time_to_target
+from bench_core.analysis import pareto_front, races, scaling_table, tie_rate_table, time_table, time_to_target
 from bench_core.analysis.sampling import Sample
 from bench_core.analysis.targets import choose_budgets
+from bench_core.analysis.totals import reigns
 from tests.bench_core.analysis.simulation import Method, simulate
 
 LADDER = {1: 0.55, 3: 0.65, 9: 0.75, 27: 0.85, 81: 0.86}
@@ -83,3 +84,56 @@ def test_a_race_knows_ties_and_the_device(device, verdict):
     assert race.winner.key.method == "a"
     assert [finish.key.method for finish in race.tied] == ["b"]
     assert race.device == verdict
+
+
+def test_two_seeds_give_an_interval_that_spans_both_and_no_more():
+    study = simulate([Method("m", 1.0)], seeds=2)
+    study.results.loc[1, "decision_seconds"] = 4e-3
+    study.records[study.results["cell"][1]].decision_ranges[0][:] = 4e-3, 4e-3
+    assert time_table(study).loc[0, ["seconds", "low", "high"]].tolist() == pytest.approx([2e-3, 1e-3 / 1.15, 4.6e-3])
+
+
+def test_wide_intervals_make_a_close_case_and_no_tie():
+    study = simulate([Method("a", 1.0, 4.6e-6), Method("b", 1.0, 41e-6)], target_accuracy=[0.9])
+    study.records[study.results["cell"][1]].decision_ranges[0][0] = 1e-6
+    (race,) = races(study)
+    assert not race.tied and race.close and [each.key.method for each in race.challengers] == ["b"]
+
+
+def test_a_disturbed_time_is_in_no_verdict_unless_another_seed_is_sound():
+    methods = [Method("noisy", 1.0, 1e-6, disturbed=lambda size, seed: seed == 0), Method("calm", 1.0, 1e-3)]
+    study = simulate(methods, sizes=(6, 7, 8), target_accuracy=[0.9])
+    assert all(race.winner.key.method == "calm" and race.close for race in races(study))
+    assert time_table(study).query("pareto")["method"].tolist() == ["calm"] * 3
+    assert scaling_table(study)["method"].tolist() == ["calm"]
+    (race,) = races(simulate(methods, seeds=2, target_accuracy=[0.9]))
+    assert race.winner.key.method == "noisy" and not race.close
+
+
+def test_one_input_at_a_time_has_its_own_winner():
+    study = simulate([Method("batched", 1.0, 1e-6, overhead=1e-3), Method("lean", 1.0, 1e-5)], target_accuracy=[0.9])
+    assert [races(study, alone)[0].winner.key.method for alone in (False, True)] == ["batched", "lean"]
+
+
+def test_the_cheapest_method_by_queries_is_the_one_that_a_search_finds():
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        costs = 10.0 ** rng.uniform([-3, -7], [2, -2], (8, 2))
+        methods = [Method(f"m{at}", 1.0, seconds, fit=fit) for at, (fit, seconds) in enumerate(costs)]
+        rulers = reigns(races(simulate(methods, examples=10))[0])
+        for queries in np.geomspace(1, 1e10, 200):
+            ruler = [each for each in rulers if each.queries <= queries][-1]
+            assert ruler.finish.key.method == f"m{np.argmin(costs @ [1, queries])}"
+
+
+def test_at_its_tie_rate_the_device_takes_as_long_as_the_winner():
+    def rates(fixed, rate_hz):
+        device = Method("optical", 0.8, 1.0, budgets=(100,), device=fixed + 100 / rate_hz, fixed=fixed)
+        study = simulate([Method("cpu", 1.0, 1e-5), device], examples=2000, target_accuracy=[0.7, 0.97])
+        return tie_rate_table(study), races(study)[0]
+
+    table, _ = rates(4e-6, 1e3)
+    assert table["rate_hz"].tolist() == pytest.approx([100 / 6e-6, np.inf]) and table["obstacle"][1] == "accuracy"
+    _, race = rates(4e-6, table["rate_hz"][0])
+    assert race.modelled[0].seconds == pytest.approx(race.winner.seconds)
+    assert rates(2e-5, 1e3)[0].loc[0, ["rate_hz", "obstacle"]].tolist() == [np.inf, "loading"]

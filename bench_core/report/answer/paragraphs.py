@@ -1,0 +1,55 @@
+"""The answer's paragraphs, and what to be wary of."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from bench_core.analysis.evidence import gather
+from bench_core.report.answer import control, device, soonest
+from bench_core.report.answer.phrases import MOST_NAMES
+from bench_core.report.blocks import Notice
+from bench_core.report.formats import counted, join_words
+from bench_core.report.views import all_views, views
+from bench_core.store.study import Study
+
+
+def paragraphs(study: Study) -> list[str]:
+    """Who is soonest, whether a device or a shortcut changes that, and what to be wary of."""
+    found = [] if views(study) else ["No cell finished, so there is no answer."]
+    for view in views(study):
+        parts = [
+            soonest.in_batches(view),
+            chain(soonest.alone(view), soonest.in_total(study, view)),
+            soonest.across_sizes(study, view),
+            device.sentences(study, view),
+            control.sentences(study, view),
+        ]
+        texts = [text for part in parts if (text := " ".join(part))]
+        found += texts if len(views(study)) == 1 else [" ".join(texts)]
+    return [*found, *map(Notice, _cautions(study))]
+
+
+def _cautions(study: Study) -> Iterator[str]:
+    cells = study.results.drop_duplicates(["dataset", "size", "classifier", "variant", "seed"])
+    if len(failed := study.failed):
+        causes = ", ".join(f"{count:,} {status}" for status, count in failed["status"].value_counts().items())
+        yield (
+            f"{len(failed):,} of {counted(len(cells), 'cell')} failed ({causes}), of "
+            f"{join_words(failed['classifier'].unique(), MOST_NAMES)}. They count toward no accuracy or time."
+        )
+    for name, cause in study.provenance.get("left_out", {}).items():
+        yield f"The suite's classifier {name} was left out, as {cause}"
+    outcomes = [outcome for method in gather(study) for outcome in method.outcomes]
+    if len(hosts := {outcome.host for outcome in outcomes}) > 1:
+        shown = join_words(dict.fromkeys(view.host for view in views(study)))
+        yield (
+            f"Cells ran on {len(hosts):,} hosts, whose times are never pooled or compared. The answer covers only what "
+            f"was timed on {shown}; the tables give every host."
+        )
+    if len(disturbed := study.results[study.results["disturbed"].fillna(False)]):
+        yield (
+            f"Other programs disturbed {len(disturbed):,} of {counted(len(study.finished), 'timing')}, of "
+            f"{join_words(disturbed['classifier'].unique(), MOST_NAMES)}. They count toward no verdict. "
+            "Take them again on a quieter machine, with rerun=true."
+        )
+    if hidden := len(all_views(study)) - len(views(study)):
+        yield f"Sentences and figures leave out {counted(hidden, 'more dataset')}; the tables cover all."
