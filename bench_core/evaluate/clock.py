@@ -66,10 +66,17 @@ class _Counters(NamedTuple):
         return _Counters(*map(sub, self, start))
 
 
-def timed(call: Callable[[], T], finish: Callable[[Any], Any] | None = None) -> Reading[Any]:
-    """Time `call()`, the threads that it leaves running, and then `finish` on its result."""
+_NOTHING = _Counters(0, 0, 0, 0, 0)
+
+
+def timed(
+    call: Callable[[], T], finish: Callable[[Any], Any] | None = None, warm_up: Callable[[], object] = tuple
+) -> Reading[Any]:
+    """Time one `call()`. With `finish`, also the threads that it leaves running, and then `finish` on its result."""
     conditions, free, unrelated = [gauge.read()], _FreeTime(), busy_threads()
     with free.watching(), _gauging(conditions, free):
+        warm_up()
+        free.spent = _NOTHING
         before, start = _Counters.now(), perf_counter()
         value = call()
         patience = await_background(unrelated) if finish else 0.0
@@ -89,7 +96,7 @@ class _FreeTime:
     """What a call spends on imports, on numba's compiler and its cache, and on the gauge."""
 
     def __init__(self) -> None:
-        self.spent = _Counters(0, 0, 0, 0, 0)
+        self.spent = _NOTHING
         self._depth, self._thread = 0, threading.get_ident()
         self._undo = ExitStack()
         self._watches_numba = False

@@ -51,14 +51,16 @@ class Decider:
         deferred, warm_count, single_seconds = self._warm_up()
         count = min(max(FEWEST_SINGLES, int(SINGLES_SECONDS / single_seconds)), MOST_SINGLES)
         singles = spread_over(self.split.test, count)
-        readings = take_readings(partial(in_a_copy, partial(self._one_at_a_time, singles)), least=2)
-        if remembers(readings[0].value, readings[1].value):
+        readings = take_readings(partial(in_a_copy, partial(self._one_at_a_time, singles)))
+        if len(readings) == 1 and np.median(readings[0].value) > SHORTEST_REMEMBERED_SECONDS:
+            readings.append(in_a_copy(partial(self._one_at_a_time, singles)))
+        if len(readings) > 1 and remembers(readings[0].value, readings[1].value):
             raise RuntimeError(
                 "it answers much sooner for an input that it has met, from a file or from a process that cannot be "
                 "copied, so its time at first sight cannot be measured. Remove that cache"
             )
-        alone = timing_of(readings)
-        batch = timing_of(take_readings(partial(in_a_copy, partial(self._together, warm_count))))
+        alone, is_quick = timing_of(readings), warm_count == len(self.split.test)
+        batch = timing_of(take_readings(partial(in_a_copy, partial(self._together, warm_count, is_quick))))
         each = np.min([reading.value for reading in readings], axis=0)
         error = each.std() / each.mean() * math.sqrt(1 / len(singles) - 1 / len(self.split.test))
         per_input = replace(alone, samples=tuple(seconds / len(singles) for seconds in alone.samples))
@@ -82,15 +84,15 @@ class Decider:
                 return deferred, count, single_seconds
             count = min(int(count * WARM_UP_SECONDS / second), len(self.split.test))
 
-    def _together(self, warm_count: int) -> Reading[Answers]:
+    def _together(self, warm_count: int, is_quick: bool) -> Reading[Answers]:
         # A copy shares its parent's memory until it writes there, and the first write to each page is slow.
-        timed(self._call(self._training(warm_count)), realised)
-        return timed(self._call(self.split.test), realised)
+        warming = [self._call(self._training(warm_count)) for _ in range(2 if is_quick else 1)]
+        return timed(self._call(self.split.test), realised, partial(each_time, warming))
 
     def _one_at_a_time(self, rows: NDArray[np.integer]) -> Reading[list[float]]:
-        warming = [self._call(row) for row in self._training(1 + len(rows) // 8)[:, None]]
-        timed(partial(each_time, warming))
-        reading = timed(partial(each_time, [self._call(row) for row in rows[:, None]]))
+        warming = [self._call(row) for row in self._training(2 + len(rows) // 8)[:, None]]
+        calls = [self._call(row) for row in rows[:, None]]
+        reading = timed(partial(each_time, calls), warm_up=partial(each_time, warming))
         seconds = min(reading.seconds, sum(reading.value))
         return replace(reading, seconds=seconds, cpu_seconds=min(reading.cpu_seconds, seconds))
 

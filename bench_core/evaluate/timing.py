@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 LONG_SECONDS = 0.25
 """One calm reading of a call this long is enough."""
+BRIEF_SECONDS = 1.5e-4
+"""A call this short is read once, as each reading at first sight costs a fork. Cold caches may have doubled it."""
 PATIENCE_SECONDS = 1.0
 MOST_READINGS = 8
 AGREE_WITHIN = 1.1
@@ -49,17 +51,19 @@ def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tup
     first = timed(partial(call, *prepare()))
     if first.seconds >= LONG_SECONDS:
         return timing_of([first])
-    warm = timing_of(take_readings(lambda: timed(partial(call, *prepare()))))
+    warm = timing_of(take_readings(lambda: timed(partial(call, *prepare())), brief_seconds=0))
     return replace(warm, value=first.value)
 
 
-def take_readings(read: Callable[[], Reading[T]], least: int = 1) -> list[Reading[T]]:
+def take_readings(read: Callable[[], Reading[T]], brief_seconds: float = BRIEF_SECONDS) -> list[Reading[T]]:
     """Read until the calm readings agree, or until more would cost too much."""
     readings: list[Reading[T]] = []
     deadline = perf_counter() + PATIENCE_SECONDS
-    while len(readings) < least or (not _settled(readings) and perf_counter() < deadline):
+    while not readings or (not _settled(readings) and perf_counter() < deadline):
         readings.append(read())
         gauge.baseline.history.append(readings[-1].loop_seconds)
+        if readings[0].seconds < brief_seconds:
+            break
     return readings
 
 
@@ -67,15 +71,16 @@ def timing_of(readings: Sequence[Reading[T]]) -> Timing[T]:
     """The calm readings count. Without any, all do, each with its processor time divided by the gauge's slowdown."""
     value, calm = readings[0].value, _calm(readings)
     crowding = CROWDING if all(each.crowded for each in calm or readings) else 1.0
+    cold = 2.0 if readings[0].seconds < BRIEF_SECONDS else 1.0
     if calm:
-        return Timing(value, tuple(each.seconds for each in calm), below=crowding)
+        return Timing(value, tuple(each.seconds for each in calm), below=max(crowding, cold))
     slowdowns = [gauge.baseline.slowdown(each.loop_seconds) for each in readings]
     corrected = tuple(
         each.seconds - each.cpu_seconds * (1 - 1 / slowdown) for each, slowdown in zip(readings, slowdowns, strict=True)
     )
     above = max(1.0, min(each.seconds for each in readings) / median(corrected))
     disturbed = min(slowdowns) >= MOST_SLOWDOWN or all(each.crowded and each.delegated for each in readings)
-    return Timing(value, corrected, crowding * median(slowdowns) ** 0.5, above, disturbed)
+    return Timing(value, corrected, max(crowding, cold) * median(slowdowns) ** 0.5, above, disturbed)
 
 
 def _settled(readings: Sequence[Reading[T]]) -> bool:

@@ -12,6 +12,10 @@ classifier:
     variants:
       packed: {input: packed}
       interpolated: {input: interpolated}
+  rocket:
+    variants:
+      default: {}
+      small: {kernels: 100}
 runtimes: [photonic_network]
 seeds: 3
 timeout: 14400
