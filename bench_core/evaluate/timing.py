@@ -16,6 +16,8 @@ LONG_SECONDS = 0.25
 """One calm reading of a call this long is enough."""
 BRIEF_SECONDS = 1.5e-4
 """A call this short is read once, as each reading at first sight costs a fork. Cold caches may have doubled it."""
+WARMED_SECONDS = 0.005
+"""`measure` precedes a shorter call by another, as reading the gauge cools the processor's caches."""
 PATIENCE_SECONDS = 1.0
 MOST_READINGS = 8
 AGREE_WITHIN = 1.1
@@ -51,8 +53,12 @@ def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tup
     first = timed(partial(call, *prepare()))
     if first.seconds >= LONG_SECONDS:
         return timing_of([first])
-    warm = timing_of(take_readings(lambda: timed(partial(call, *prepare())), brief_seconds=0))
-    return replace(warm, value=first.value)
+
+    def read() -> Reading[T]:
+        warm_up = partial(call, *prepare()) if first.seconds < WARMED_SECONDS else tuple
+        return timed(partial(call, *prepare()), warm_up=warm_up)
+
+    return replace(timing_of(take_readings(read, brief_seconds=0)), value=first.value)
 
 
 def take_readings(read: Callable[[], Reading[T]], brief_seconds: float = BRIEF_SECONDS) -> list[Reading[T]]:

@@ -32,6 +32,7 @@ def summary(study: Study) -> RenderableType:
 
 def _table(table: Table, leading: list[str]) -> rich.table.Table:
     frame = table.frame if len(table.frame) <= MOST_ROWS else table.frame[table.frame["Method"].isin(leading)]
+    frame = frame.drop(columns="Budget", errors="ignore")
     columns = columns_of(replace(table, frame=frame, formats={**table.formats, "Method": spaced}))
     hidden = len(table.frame) - len(frame)
     note = (
