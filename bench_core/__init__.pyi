@@ -4,6 +4,7 @@ from .errors import unknown as unknown
 from .evaluate.clock import timed as timed
 from .evaluate.timing import measure as measure
 from .files.downloads import fetch_archive as fetch_archive
+from .files.downloads import fetch_file as fetch_file
 from .files.downloads import unpack_archive as unpack_archive
 from .files.folders import cache_folder as cache_folder
 from .plugin.data import Data as Data
@@ -18,6 +19,7 @@ from .plugin.hooks import hookimpl as hookimpl
 from .plugin.specs import ClassifierSpec as ClassifierSpec
 from .plugin.specs import CommandSpec as CommandSpec
 from .plugin.specs import DatasetSpec as DatasetSpec
+from .plugin.specs import KindSpec as KindSpec
 from .plugin.specs import NoSettings as NoSettings
 from .plugin.specs import RuntimeSpec as RuntimeSpec
 from .plugin.specs import SectionSpec as SectionSpec

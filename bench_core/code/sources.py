@@ -2,12 +2,16 @@
 
 import ast
 import hashlib
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from importlib.machinery import PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+
+_FILE_NAME = re.compile(r"[\w~./][\w ./-]{0,200}\.[A-Za-z]\w{0,11}")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Sources:
     """Top-level names of the installed libraries that those files import."""
     preloads: frozenset[str]
     """The dotted names in those libraries that are imported at module level."""
+    file_names: frozenset[str]
+    """Texts in those files, outside the core, that look like the name of a file."""
 
     @property
     def digest(self) -> str:
@@ -39,14 +45,18 @@ class _Import:
 class _Parsed:
     digest: str
     imports: tuple[_Import, ...]
+    file_names: frozenset[str] = frozenset()
 
 
-def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
-    """Follow imports from `modules`. Installed code is followed only inside `packages`; the rest are libraries."""
+def trace(modules: Iterable[str], packages: Iterable[str] = (), folders: Iterable[str] = ()) -> Sources:
+    """Follow imports from `modules`, looking in `folders` before the import path.
+
+    Installed code is followed only inside `packages`; the rest are libraries.
+    """
     followed = {"bench_core", *packages}
     files: dict[str, Path] = {}
     parsed: dict[str, _Parsed] = {}
-    roots_of, parse = cache(_roots), cache(_parse)
+    roots_of, parse = cache(partial(_roots, list(folders))), cache(_parse)
     libraries: set[str] = set()
     preloads: set[str] = set()
     pending = [_Import(module, None, True) for module in modules]
@@ -54,7 +64,7 @@ def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
     while pending:
         item = pending.pop()
         top = item.module.partition(".")[0]
-        if item in seen or top in sys.stdlib_module_names or not (roots := roots_of(top)):
+        if item in seen or not (roots := roots_of(top)):
             continue
         seen.add(item)
         if top not in followed and is_installed(roots[0]):
@@ -76,17 +86,20 @@ def trace(modules: Iterable[str], packages: Iterable[str] = ()) -> Sources:
             found += [each for each in parse(stub, item.module).imports if item.name in (each.name, "*")]
         pending += [_Import(each.module, each.name, each.eager and item.eager) for each in found]
     digests = {name: parsed[name].digest for name in sorted(files)}
-    return Sources(files, digests, frozenset(libraries), frozenset(preloads))
+    file_names = frozenset(name for each in parsed.values() for name in each.file_names)
+    return Sources(files, digests, frozenset(libraries), frozenset(preloads), file_names)
 
 
 def is_installed(path: Path) -> bool:
     return "site-packages" in path.parts or "dist-packages" in path.parts
 
 
-def _roots(top: str) -> list[Path]:
-    """The folders of a top-level package, or the file of a top-level module."""
+def _roots(folders: list[str], top: str) -> list[Path]:
+    """The folders of a top-level package, or the file of a top-level module; none for the standard library's."""
     try:
-        spec = find_spec(top)
+        spec = beside = PathFinder.find_spec(top, folders)
+        if not (beside and beside.origin):  # A bare folder of that name yields to any real module.
+            spec = None if top in sys.stdlib_module_names else find_spec(top) or beside
     except (ImportError, ValueError):
         return []
     if spec is None:
@@ -111,11 +124,27 @@ def _parse(path: Path, module: str) -> _Parsed:
 
 @lru_cache(maxsize=1024)
 def _parse_source(source: bytes, package: str) -> _Parsed:
+    digest = hashlib.sha256(source).hexdigest()
     try:
-        imports = tuple(dict.fromkeys(_imports(ast.parse(source), package)))
+        tree = ast.parse(source)
+        imports = tuple(dict.fromkeys(_imports(tree, package)))
     except (SyntaxError, ValueError, ImportError):
-        imports = ()  # Importing the module reports the fault, with its place.
-    return _Parsed(hashlib.sha256(source).hexdigest(), imports)
+        return _Parsed(digest, ())  # Importing the module reports the fault, with its place.
+    if package.partition(".")[0] == "bench_core":
+        return _Parsed(hashlib.sha256(ast.dump(_WithoutProse().visit(tree)).encode()).hexdigest(), imports)
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    return _Parsed(digest, imports, frozenset(filter(_FILE_NAME.fullmatch, texts)))
+
+
+class _WithoutProse(ast.NodeTransformer):
+    """Blanks every text that has a space. In the core those are messages and docstrings, and change no result."""
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        return ast.Constant("") if isinstance(node.value, str) and " " in node.value else node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        is_prose = any(isinstance(part, ast.Constant) and " " in str(part.value) for part in node.values)
+        return ast.Constant("") if is_prose else node
 
 
 def _imports(tree: ast.Module, package: str) -> Iterator[_Import]:

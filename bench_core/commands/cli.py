@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import os
 import signal
 import sys
 from types import FrameType
@@ -22,7 +23,7 @@ settings:
   dataset=NAME dataset.X=...     the data; a list for a single value is swept
   classifiers=[...]              which classifiers run; classifier.NAME.X=... sets one up
   runtimes=[...]                 which device models apply; runtime.NAME.X=... sets one up
-  seed= seeds= target_accuracy= control= workers= threads= timeout= memory_gib= cluster=
+  seed= seeds= target_accuracy= queries= control= workers= threads= timeout= memory_gib= cluster=
   output= export= rerun=true dry_run=true
 
 exit codes: 0 done, 1 a cell failed or a file could not be written, 2 bad input"""
@@ -31,11 +32,15 @@ exit codes: 0 done, 1 a cell failed or a file could not be written, 2 bad input"
 def main(arguments: list[str]) -> int:
     signal.signal(signal.SIGTERM, _terminate)
     try:
-        return _dispatch(arguments)
+        try:
+            return _dispatch(arguments)
+        finally:
+            sys.stdout.flush()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
         return 128 + signal.SIGPIPE
     except OSError as error:
         print(f"error: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)

@@ -1,6 +1,7 @@
 """Building one dataset point, checking it, and leaving it in the cache for the cells."""
 
 import hashlib
+import io
 import pickle
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from bench_core.files.folders import cache_folder
 from bench_core.plugin.data import Data, Split
 from bench_core.plugin.registry import Registry
 from bench_core.plugin.settings import validate
-from bench_core.plugin.specs import DatasetSpec, resolve
+from bench_core.plugin.specs import DatasetSpec, KindSpec, resolve
 from bench_core.store.records import PointRecord
 
 
@@ -45,22 +46,38 @@ class Building:
     settings: dict[str, Any]
     seed: int
     export: str | None
+    kind: KindSpec | None
 
     def perform(self, registry: Registry) -> Built:
         spec = registry.datasets[self.dataset]
         chosen = validate(spec.settings, self.settings, "dataset")
         raw = resolve(spec.target)(chosen, self.seed)
-        data, classes = normalised(spec, raw)
+        data, classes = normalised(spec, raw, self.kind)
         if self.export and spec.export:
             Path(self.export).parent.mkdir(parents=True, exist_ok=True)
             resolve(spec.export)(raw, Path(self.export))
         payload = pickle.dumps(data)
-        examples = data.inputs if isinstance(data.inputs, list | tuple) else [data.inputs]
-        modules = tuple(sorted({type(each).__module__ for each in examples}))
+        modules = _ModuleFinder(payload).modules()
         record = _record(spec, chosen, data, classes)
         built = Built(record, data_hash(data), hashlib.sha256(payload).hexdigest(), modules)
         write_atomically(built.file, payload)
         return built
+
+
+class _ModuleFinder(pickle.Unpickler):
+    """Finds the modules that a pickle needs, however deep in it their objects lie."""
+
+    def __init__(self, payload: bytes) -> None:
+        super().__init__(io.BytesIO(payload))
+        self._found: set[str] = set()
+
+    def find_class(self, module: str, name: str) -> Any:
+        self._found.add(module)
+        return super().find_class(module, name)
+
+    def modules(self) -> tuple[str, ...]:
+        self.load()
+        return tuple(sorted(self._found))
 
 
 def _record(spec: DatasetSpec, settings: Any, data: Data, classes: list[str]) -> PointRecord:
@@ -79,7 +96,7 @@ def _record(spec: DatasetSpec, settings: Any, data: Data, classes: list[str]) ->
     )
 
 
-def normalised(spec: DatasetSpec, data: Any) -> tuple[Data, list[str]]:
+def normalised(spec: DatasetSpec, data: Any, kind: KindSpec | None) -> tuple[Data, list[str]]:
     """The data with labels and groups as integers from 0, and the names of the classes."""
 
     def require(condition: Any, fault: str) -> None:
@@ -87,8 +104,15 @@ def normalised(spec: DatasetSpec, data: Any) -> tuple[Data, list[str]]:
             raise InputError(f"dataset '{spec.name}' {fault}")
 
     require(isinstance(data, Data), f"must return bench_core.Data, not {type(data).__name__}.")
+    if kind:
+        wanted, given = kind.container.replace(":", "."), type(data.inputs).__name__
+        fault = f"is of kind '{kind.name}', so its inputs must be one {wanted}, not of type {given}.\n{kind.remedy}"
+        require(isinstance(data.inputs, resolve(kind.container)), fault)  # type: ignore[arg-type]
     count = len(data.inputs)
     require(np.shape(data.labels) == (count,), f"has {count} inputs, but labels of shape {np.shape(data.labels)}.")
+    for name, values in (("label", data.labels), ("group", [] if data.groups is None else data.groups)):
+        if gaps := [place for place, value in enumerate(np.asarray(values, dtype=object).flat) if _is_missing(value)]:
+            require(False, f"has no {name} for {len(gaps):,} of its inputs, first at index {gaps[0]}. Leave those out.")
     classes, labels = np.unique(np.asarray(data.labels), return_inverse=True)
     require(len(classes) > 1, "has only one class; a classifier needs two or more.")
     groups = np.arange(count)
@@ -108,3 +132,11 @@ def normalised(spec: DatasetSpec, data: Any) -> tuple[Data, list[str]]:
     require(len(np.unique(tested)) == len(tested), "tests an example twice; the test sets must be disjoint.")
     checked = replace(data, labels=labels, splits=splits, groups=None if data.groups is None else groups)
     return checked, [str(each) for each in classes]
+
+
+def _is_missing(value: Any) -> bool:
+    """None, blank text, or what is unequal to itself: NaN, NaT and pandas' NA."""
+    if isinstance(value, str):
+        return not value.strip()
+    is_itself = value == value
+    return value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)

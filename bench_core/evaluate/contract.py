@@ -19,6 +19,7 @@ from bench_core.evaluate.building import normalised
 from bench_core.evaluate.content import content_hash, data_hash
 from bench_core.evaluate.decisions import each_time, remembers, spread_over
 from bench_core.evaluate.estimators import budgets_of, checked_labels, decide, fit, fresh
+from bench_core.plugin import helpers
 from bench_core.plugin.data import Data, take
 from bench_core.plugin.registry import Registry, describe
 from bench_core.plugin.settings import validate
@@ -55,10 +56,14 @@ def verdicts(registry: Registry, name: str, settings: Mapping[str, Any]) -> Iter
     if name not in registry.classifiers:
         dataset = registry.datasets[name]
         chosen = validate(dataset.settings, {**(dataset.sample or {}), **settings}, "dataset")
-        yield _judge(name, "the same seed gives the same, well-formed data", partial(_repeatable, dataset, chosen))
+        yield _judge(
+            name, "the same seed gives the same, well-formed data", partial(_repeatable, registry, dataset, chosen)
+        )
         return
     spec = registry.classifiers[name]
     spec.require_libraries()
+    if folder := registry.classifiers.origins[name].folder:
+        helpers.put_first(folder)
     chosen = validate(spec.settings, {**spec.sample, **settings}, f"classifier.{name}")
     for kind in spec.kinds:
         trial = _Trial(spec, chosen, partial(_sample, registry, kind))
@@ -90,18 +95,18 @@ def _sample(registry: Registry, kind: str, seed: int) -> Data:
             f"no dataset of kind '{kind}' offers a sample to check with.\n"
             "Give one the option sample={...}, with settings for a small instance."
         )
-    return _built(fitting[0], validate(fitting[0].settings, fitting[0].sample or {}, "dataset"), seed)
+    return _built(registry, fitting[0], validate(fitting[0].settings, fitting[0].sample or {}, "dataset"), seed)
 
 
-def _built(spec: DatasetSpec, settings: Any, seed: int = _SEED) -> Data:
-    return normalised(spec, resolve(spec.target)(settings, seed))[0]
+def _built(registry: Registry, spec: DatasetSpec, settings: Any, seed: int = _SEED) -> Data:
+    return normalised(spec, resolve(spec.target)(settings, seed), registry.kinds.get(spec.kind))[0]
 
 
-def _repeatable(spec: DatasetSpec, settings: Any) -> None:
+def _repeatable(registry: Registry, spec: DatasetSpec, settings: Any) -> None:
     hashes = []
     for state in (1, 2):
         with _global_random_state(state):
-            hashes.append(data_hash(_built(spec, settings)))
+            hashes.append(data_hash(_built(registry, spec, settings)))
     _require(hashes[0] == hashes[1], "Two builds differ.", "draw everything from numpy.random.default_rng(seed).")
 
 

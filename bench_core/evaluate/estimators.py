@@ -41,7 +41,7 @@ def decide(estimator: Any, inputs: Any, budget: int | None) -> Answers:
         return Answers(estimator.predict(inputs))
     if getattr(estimator.predict, "__func__", None) is MajorityVote.predict:
         votes = estimator.count_votes(inputs, budget)
-        return Answers(votes.argmax(axis=1), votes)
+        return Answers(np.argmax(votes, axis=-1), votes)
     return Answers(estimator.predict(inputs, budget))
 
 
@@ -52,9 +52,23 @@ def realised(answers: Answers) -> Answers:
 
 
 def checked_labels(answers: Answers, count: int, classes: int) -> NDArray[np.integer]:
+    if answers.votes is not None:
+        checked_votes(answers.votes, count, classes)
     labels = realised(answers).labels
     if labels.shape != (count,):
         raise ValueError(f"predict must return one label for each of its {count} inputs, not shape {labels.shape}")
     if (strange := ~np.isin(labels, np.arange(classes))).any():
         raise ValueError(f"predict returned {labels[strange][0]}, but the labels are the integers 0 to {classes - 1}")
     return labels.astype(np.int64)
+
+
+def checked_votes(given: Any, count: int, classes: int) -> NDArray[np.int64]:
+    """With a column for each class."""
+    votes = np.asarray(given)
+    if votes.ndim != 2 or len(votes) != count:
+        raise ValueError(f"count_votes must return a row of counts for each of its {count} inputs, not {votes.shape}")
+    if (strange := ~(np.isfinite(votes) & (votes >= 0) & (np.floor(votes) == votes))).any():
+        raise ValueError(f"count_votes returned {votes[strange][0]}, but a count of votes is an integer from 0")
+    if len(beyond := np.flatnonzero(votes[:, classes:].any(axis=0))):
+        raise ValueError(f"a trial voted for {classes + beyond[0]}, but the labels are the integers 0 to {classes - 1}")
+    return np.pad(votes[:, :classes].astype(np.int64), ((0, 0), (0, max(0, classes - votes.shape[1]))))

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from bench_core.evaluate.clock import timed
 from bench_core.evaluate.copies import in_a_copy
 from bench_core.evaluate.decisions import Decider, Decisions, spread_over
-from bench_core.evaluate.estimators import budgets_of, checked_labels, fit, fresh
+from bench_core.evaluate.estimators import budgets_of, checked_labels, checked_votes, fit, fresh
 from bench_core.evaluate.timing import Timing, timing_of
 from bench_core.plugin.data import Data, Split
 from bench_core.plugin.registry import Registry
@@ -104,7 +104,7 @@ class _Trial:
         votes = last.answers.votes
         if votes is None:
             votes = estimator.count_votes(fresh(self.data.inputs, split.test), self.budgets[-1])
-        return np.pad(np.asarray(votes, dtype=np.int64), ((0, 0), (0, classes - np.shape(votes)[1])))
+        return checked_votes(votes, len(split.test), classes)
 
     def _workloads(self, estimator: Any, rows: NDArray[np.integer]) -> Workloads:
         workloads = [dict(estimator.workload(fresh(self.data.inputs, rows), budget)) for budget in self.budgets]

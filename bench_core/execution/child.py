@@ -1,24 +1,20 @@
 """The inside of a guarded process."""
 
-import platform
 import re
 import traceback
 
 from bench_core.errors import InputError
 from bench_core.execution.jobs import Job, Outcome
+from bench_core.plugin import helpers
 from bench_core.plugin.registry import Registry, describe
 from bench_core.store.records import Status
 
 
 def perform(job: Job) -> Outcome:
     try:
-        if differences := job.code.differences():
-            return Outcome(
-                Status.CODE_MISMATCH,
-                message=f"the code on {platform.node()} differs from the code that this run was planned with, in "
-                f"{', '.join(differences)}. Install the same code there, or leave it unedited during a run.",
-            )
-        registry = Registry(job.origins)
+        for folder in reversed(job.code.folders):
+            helpers.put_first(folder)
+        registry = Registry(reversed(job.origins))  # The job's own plugin comes last, so that its helpers stay first.
         for name, cause in registry.broken.items():
             return Outcome(Status.ERROR, message=f"the plugin '{name}' failed to load: {cause}")
         return Outcome(Status.OK, job.task.perform(registry))

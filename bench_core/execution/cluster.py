@@ -5,9 +5,11 @@ import hashlib
 import logging
 import sys
 import threading
+import time
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -24,9 +26,19 @@ from bench_core.store.records import Status
 
 Files = dict[str, bytes]
 
+MOST_INTERRUPTIONS = 3
+"""How often a cell is run again that was killed while its worker lived on."""
+_LAST_WORDS_SECONDS = 3
+
 _pools: dict[str, LocalPool] = {}
 """On a Dask worker: the guarded processes of each run."""
 _lock = threading.Lock()
+
+
+@dataclass
+class _Parcel:
+    content: Any
+    future: Any = None
 
 
 class Cluster:
@@ -43,6 +55,7 @@ class Cluster:
             raise InputError(
                 f"cannot reach a Dask scheduler at {address}: {error}\nStart one with `dask scheduler`."
             ) from None
+        self._known: dict[Any, _Parcel] = {}
         self._run = f"bench-core-run-{uuid4().hex}"
         # The scheduler forgets this task when the client goes, which is how the workers learn that the run is over.
         self._anchor = self._client.submit(bool, key=self._run)
@@ -63,32 +76,47 @@ class Cluster:
         return max(hosts.values(), default=0)
 
     def run_all(self, jobs: Mapping[str, Job[Evaluation]]) -> Iterator[tuple[str, Outcome]]:
-        """Outcomes by key, as they finish. Dask runs the cells of a lost worker again on the others."""
+        """Outcomes by key, as they finish. The cells of a lost worker run again, however many workers are lost."""
         from distributed import KilledWorker, as_completed
 
         if jobs and not self.slots:
             print("waiting for a Dask worker to join", file=sys.stderr)
-        data: dict[str, Any] = {}
-        plugins: dict[tuple[Any, ...], Any] = {}
-        keys = {}
-        for key, job in jobs.items():
-            path, code = job.task.data_file, (job.origins, job.code.roots)
-            if path not in data:
-                data[path] = self._send(Path(path).read_bytes())
-            if code not in plugins:
-                plugins[code] = self._send({each: _local_files(job, each) for each in job.origins if each.folder})
-            task = self._client.submit(_run_on_worker, _Opaque((self._run, job)), data[path], plugins[code], pure=False)
-            keys[task] = key
-        for future in as_completed(keys, loop=self._client.loop):
+        parcels = {key: self._parcels(job) for key, job in jobs.items()}
+        keys = {self._submit(job, parcels[key]): key for key, job in jobs.items()}
+        interruptions: Counter[str] = Counter()
+        for future in (pending := as_completed(keys, loop=self._client.loop)):
+            key = keys.pop(future)
             try:
                 outcome = future.result()
-            except KilledWorker:
-                outcome = Outcome(Status.CRASHED, message="every Dask worker that took it was lost")
+                interruptions[key] += outcome.interrupted
+                is_lost = outcome.interrupted and interruptions[key] <= MOST_INTERRUPTIONS
+            except KilledWorker:  # Dask blames a lost worker on every task that it held, started or not.
+                is_lost = True
             except Exception as error:
                 if self._client.status != "running" or future.cancelled():
                     raise ConnectionError("the connection to the Dask scheduler was lost") from error
                 outcome = Outcome(Status.ERROR, message=f"the Dask worker could not start it: {describe(error)}")
-            yield keys.pop(future), outcome
+                is_lost = False
+            if is_lost:
+                keys[again := self._submit(jobs[key], parcels[key])] = key
+                pending.add(again)
+            else:
+                yield key, outcome
+
+    def _parcels(self, job: Job[Evaluation]) -> tuple[_Parcel, _Parcel]:
+        """The job's data and its plugins' files, read now, and shared with the other jobs that need them."""
+        if job.task.data_file not in self._known:
+            self._known[job.task.data_file] = _Parcel(Path(job.task.data_file).read_bytes())
+        if (code := (job.origins, job.code.roots)) not in self._known:
+            self._known[code] = _Parcel({each: _local_files(job, each) for each in job.origins if each.folder})
+        return self._known[job.task.data_file], self._known[code]
+
+    def _submit(self, job: Job[Evaluation], parcels: tuple[_Parcel, _Parcel]) -> Any:
+        for parcel in parcels:
+            if parcel.future is None or parcel.future.status == "error":
+                parcel.future = self._send(parcel.content)
+        futures = (parcel.future for parcel in parcels)
+        return self._client.submit(_run_on_worker, _Opaque((self._run, job)), *futures, pure=False)
 
     def _send(self, content: Any) -> Any:
         """As a task, not scattered: then the scheduler can make it again when a worker is lost."""
@@ -112,7 +140,7 @@ def _local_files(job: Job, origin: Origin) -> Files:
     folder = Path(origin.folder or "")
     return {
         str(path.relative_to(folder)): path.read_bytes()
-        for module, path in trace([origin.module, *job.code.roots], job.code.packages).files.items()
+        for module, path in trace([origin.module, *job.code.roots], job.code.packages, job.code.folders).files.items()
         if path.is_relative_to(folder) and module.partition(".")[0] not in installed
     }
 
@@ -123,8 +151,11 @@ def _run_on_worker(wrapped: _Opaque, data: bytes, plugins: dict[Origin, Files]) 
     origins = tuple(
         replace(each, folder=str(_placed("plugins", plugins[each]))) if each.folder else each for each in job.origins
     )
-    job = replace(job, origins=origins, task=replace(job.task, data_file=str(data_file)))
-    return _pool(run).run(job)
+    code = replace(job.code, folders=tuple(dict.fromkeys(each.folder for each in origins if each.folder)))
+    outcome = _pool(run).run(replace(job, origins=origins, code=code, task=replace(job.task, data_file=str(data_file))))
+    if outcome.interrupted:
+        time.sleep(_LAST_WORDS_SECONDS)  # A node that is being stopped takes this worker too, and the outcome with it.
+    return outcome
 
 
 def _placed(purpose: str, files: Files) -> Path:

@@ -9,14 +9,15 @@ from functools import cache
 from importlib.metadata import packages_distributions, version
 from typing import Any
 
-from bench_core.code.sources import trace
+from bench_core.code.sources import Sources, trace
 from bench_core.plugin.registry import Origin
 from bench_core.plugin.specs import Target
 
 _NUMERIC = ("numba", "numpy", "scikit-learn", "scipy")
 """These change results from behind other libraries too, so they always count."""
 _DISTRIBUTED_AS = {"sklearn": "scikit-learn", "hydra": "hydra-core", "yaml": "PyYAML", "PIL": "pillow"}
-_PLUMBING = {"annotated_types", "filelock", "lazy_loader", "platformdirs", "pluggy", "pooch", "psutil", "pydantic"}
+_DISTRIBUTED_AS |= {"dateutil": "python-dateutil", "torchgen": "torch", "functorch": "torch"}
+_PLUMBING = {"annotated_types", "filelock", "lazy_loader", "platformdirs", "pluggy", "psutil", "pydantic"}
 
 
 @dataclass(frozen=True)
@@ -27,22 +28,41 @@ class Code:
     packages: frozenset[str]
     files: dict[str, str]
     versions: dict[str, str]
+    folders: tuple[str, ...]
+    """Those of the one-file plugins, the job's own first."""
+    preloads: tuple[str, ...]
+    file_names: frozenset[str]
+    """As in `Sources`."""
 
-    def differences(self) -> list[str]:
-        """The modules and libraries that are not, in this process and now, what the planner saw."""
-        versions = {name: _version(name) for name in self.versions}
-        files = _shortened(trace(self.roots, self.packages).digests)
-        return changed(self.files, files) + [
+    def trace(self) -> Sources:
+        """The same code, as it is in this process and now."""
+        return trace(self.roots, self.packages, self.folders)
+
+    def differences(self, sources: Sources) -> list[str]:
+        """The modules and libraries that are not what the planner saw."""
+        versions = {name: version_of(name) for name in self.versions}
+        return changed(self.files, _shortened(sources.digests)) + [
             f"{name} {versions[name]} (planned: {self.versions[name]})" for name in changed(self.versions, versions)
         ]
 
 
-def fingerprint(roots: Iterable[str], packages: frozenset[str]) -> Code:
+def fingerprint(roots: Iterable[str], packages: frozenset[str], folders: tuple[str, ...] = ()) -> Code:
     modules = tuple(sorted(set(roots)))
-    sources = trace(modules, packages)
-    libraries = {name for library in sources.libraries - _PLUMBING for name in _distributions(library)}
-    versions = {name: _version(name) for name in sorted({"python", *_NUMERIC, *libraries})}
-    return Code(modules, packages, _shortened(sources.digests), versions)
+    sources = trace(modules, packages, folders)
+    versions = {name: version_of(name) for name in ("python", *_NUMERIC)} | versions_behind(sources.libraries)
+    preloads = tuple(sorted(sources.preloads))
+    return Code(modules, packages, _shortened(sources.digests), versions, folders, preloads, sources.file_names)
+
+
+def versions_behind(libraries: Iterable[str]) -> dict[str, str]:
+    """By distribution, from the libraries' top-level import names."""
+    return {name: version_of(name) for each in sorted(set(libraries) - _PLUMBING) for name in _distributions(each)}
+
+
+def forget_versions() -> None:
+    """A library may be upgraded between two runs in one interpreter."""
+    for each in (version_of, _distributions, _all_distributions):
+        each.cache_clear()
 
 
 def modules_behind(target: Target, settings: Any, origin: Origin) -> Iterator[str]:
@@ -80,7 +100,7 @@ def _shortened(digests: dict[str, str]) -> dict[str, str]:
 
 
 @cache
-def _version(distribution: str) -> str:
+def version_of(distribution: str) -> str:
     if distribution == "python":
         return ".".join(platform.python_version_tuple()[:2])
     try:
@@ -93,7 +113,7 @@ def _version(distribution: str) -> str:
 def _distributions(library: str) -> list[str]:
     # Most libraries are distributed under their own name, and listing the others takes most of a second.
     for name in (library, _DISTRIBUTED_AS.get(library)):
-        if name and _version(name) != "absent":
+        if name and version_of(name) != "absent":
             return [name]
     return _all_distributions().get(library, [])
 

@@ -4,11 +4,15 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from bench_core.execution.fingerprints import Code
+from bench_core.execution.usage import Usage
 from bench_core.plugin.registry import Origin, Registry
 from bench_core.store.records import Status
 
 
 class Task(Protocol):
+    @property
+    def settings(self) -> dict[str, Any]: ...
+
     def perform(self, registry: Registry) -> Any: ...
 
 
@@ -40,6 +44,9 @@ class Outcome:
     traceback: str = ""
     bad_input: bool = False
     """Whether the error was an `InputError`."""
+    interrupted: bool = False
+    """Whether something outside ended it, as when a cluster takes a node back."""
+    usage: Usage | None = None
     peak_memory_bytes: int | None = None
     host: str = ""
     machine: dict[str, Any] = field(default_factory=dict)

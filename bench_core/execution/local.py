@@ -12,6 +12,8 @@ from multiprocessing.connection import Connection
 from typing import Self
 
 from bench_core.execution.jobs import Job, Outcome
+from bench_core.execution.preloading import flavour_of
+from bench_core.plugin.helpers import path_without_plugins
 from bench_core.store.records import Status
 
 _THREAD_VARIABLES = (
@@ -25,26 +27,39 @@ def pinned_threads(threads: int) -> dict[str, str]:
     return dict.fromkeys(_THREAD_VARIABLES, str(threads))
 
 
+def _environment(threads: int) -> dict[str, str]:
+    environment = {"NUMBA_THREADING_LAYER": "forksafe"} | dict(os.environ) | pinned_threads(threads)
+    environment.pop("MALLOC_TRIM_THRESHOLD_", None)  # Dask's nanny sets it, and it can double the time of array code.
+    environment["PYTHONPATH"] = os.pathsep.join(path_without_plugins())
+    environment["PYTHONHASHSEED"] = "0"
+    # A cell's pools are killed, and their trackers then tidy up after them, as they should.
+    filters = [environment.get("PYTHONWARNINGS"), "ignore:resource_tracker"]
+    return environment | {"PYTHONWARNINGS": ",".join(filter(None, filters))}
+
+
+def _sort_of(job: Job) -> tuple[int, frozenset[str]]:
+    return job.limits.threads, flavour_of(job.code)
+
+
 class _Worker:
     """The client's end of one supervisor."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, job: Job) -> None:
+        self.sort = _sort_of(job)
         ours, theirs = socket.socketpair()
-        environment = os.environ | pinned_threads(threads)
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "bench_core.execution.supervisor", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=environment
-                | {"PYTHONPATH": os.pathsep.join(each or "." for each in sys.path), "PYTHONHASHSEED": "0"},
+                env=_environment(job.limits.threads),
                 start_new_session=True,  # Ctrl-C goes to the run, which then stops its workers in good order.
             )
         self._socket = ours
         self.connection = Connection(os.dup(ours.fileno()))
 
     def stop(self) -> None:
-        """The signal cuts an import short, but Python drops one that lands in a fork hook; the closed line is sure."""
+        """The closed line ends a job in good order, and the signal cuts an import short."""
         with self._socket, suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self.process.terminate()
@@ -77,19 +92,34 @@ class LocalPool:
         """Run one job. Any number of threads may call this at once."""
         with self._lock:
             if self._closed:
-                return Outcome(Status.CRASHED, message="the run was stopped")
-            if not self._idle:
-                self._workers.append(_Worker(job.limits.threads))
-                self._idle.append(self._workers[-1])
-            worker = self._idle.pop()
+                return Outcome(Status.CRASHED, message="the run was stopped", interrupted=True)
+            worker = self._worker_for(job)
         try:
             worker.connection.send(job)
             outcome: Outcome = worker.connection.recv()
         except (EOFError, OSError):
             worker.connection.close()
-            return Outcome(Status.CRASHED, message=f"its worker ended with code {worker.process.wait()}")
-        self._idle.append(worker)
+            return Outcome(
+                Status.CRASHED, message=f"its worker ended with code {worker.process.wait()}", interrupted=True
+            )
+        with self._lock:
+            self._idle.append(worker)
         return outcome
+
+    def _worker_for(self, job: Job) -> _Worker:
+        """An idle one of the job's sort, or a new one in place of any other that is idle."""
+        for worker in reversed(self._idle):
+            if worker.sort == _sort_of(job):
+                self._idle.remove(worker)
+                return worker
+        if self._idle:
+            retired = self._idle.pop(0)
+            retired.stop()
+            retired.process.wait()
+            retired.connection.close()
+            self._workers.remove(retired)
+        self._workers.append(_Worker(job))
+        return self._workers[-1]
 
     def run_all(self, jobs: Mapping[str, Job], workers: int) -> Iterator[tuple[str, Outcome]]:
         """Outcomes by key, as they finish."""

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 
-def cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def usable_cores() -> int:
+    """The cores that this process may use, within any CPU quota of its container."""
+    from joblib import cpu_count  # slow to import
+
+    return int(cpu_count())
 
 
 @cache
@@ -21,7 +23,7 @@ def machine() -> dict[str, Any]:
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     return {
         "cpu": model[1] if model else platform.processor(),
-        "cores": cores(),
+        "cores": os.cpu_count(),
         "platform": platform.platform(),
         "python": platform.python_version(),
     }

@@ -12,84 +12,85 @@ import platform
 import signal
 import sys
 import time
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from multiprocessing.connection import Connection, Pipe, wait
-from pathlib import Path
-from pkgutil import resolve_name
 from typing import NoReturn
 
-import psutil
-
-from bench_core.code.sources import is_installed, trace
 from bench_core.evaluate import gauge
+from bench_core.execution import preloading
 from bench_core.execution.child import perform
+from bench_core.execution.family import Family, cause_of_death
 from bench_core.execution.jobs import Job, Limits, Outcome
+from bench_core.execution.observation import Observer
 from bench_core.execution.provenance import machine
-from bench_core.plugin.registry import put_on_path
+from bench_core.execution.verification import Verifier
 from bench_core.plugin.settings import validate
 from bench_core.store.records import Status
 
 _POLL_SECONDS = 0.05
-_FAMILY_SECONDS = 0.5
-"""Listing a child's own children reads every process on the system, so it is done less often."""
+_FROM_OUTSIDE = (-signal.SIGTERM, -signal.SIGKILL, -signal.SIGHUP)
 
 
 class Supervisor:
     def __init__(self, client: Connection) -> None:
         self._client = client
-        self._prepared: set[tuple[str, ...]] = set()
+        validate(Limits, vars(Limits(1, 1, 1)), "")  # pydantic scans every installed package on its first use.
+        self._plumbing = set(sys.modules)
+        self._libraries: set[str] = set()
         self._loaded: set[str] = set()
         self._learned: list[str] = []
+        self._verifier = Verifier()
 
     def serve(self) -> None:
         with suppress(EOFError, ConnectionError):
             while True:
-                job: Job = self._client.recv()
-                self._prepare(job)
-                self._client.send(replace(self._guard(job), host=platform.node(), machine=machine()))
+                outcome = self._run(self._client.recv())
+                self._client.send(replace(outcome, host=platform.node(), machine=machine()))
 
-    def _prepare(self, job: Job) -> None:
-        """Do here, once, what every child would otherwise repeat."""
-        put_on_path(job.origins)
-        self._preload(self._learned)
-        if job.code.roots not in self._prepared:
-            self._prepared.add(job.code.roots)
-            self._preload(sorted(trace(job.code.roots, job.code.packages).preloads))
-            job.code.differences()  # It fills the caches of parsed sources and of versions.
-            validate(Limits, vars(job.limits), "")  # pydantic scans every installed package on its first use.
-            if "numba" in sys.modules:
-                _start_numba()
+    def _run(self, job: Job) -> Outcome:
+        self._preload([*self._learned, *job.code.preloads])
+        if mismatch := self._verifier.before(job):
+            return mismatch
         gauge.baseline.share()
         gc.freeze()
+        observer, named = Observer(job.code.packages, job.code.folders), self._verifier.named_files(job)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # The child must not be left behind; the closed line stops us.
+        try:
+            outcome = self._guard(job, observer, named)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        observed = observer.finish()
+        observed.libraries |= self._libraries
+        return self._verifier.after(job, outcome, observed) if outcome.status is Status.OK else outcome
 
     def _preload(self, names: Iterable[str]) -> None:
-        for name in names:
-            if self._client.poll():
-                raise EOFError
-            if name not in self._loaded:
-                self._loaded.add(name)
-                with suppress(Exception), warnings.catch_warnings(action="ignore"):  # The child reports any fault.
-                    resolve_name(name)
+        if new := [name for name in names if name not in self._loaded]:
+            for name in new:
+                if self._client.poll():
+                    raise EOFError
+                preloading.preload(name)
+            self._loaded.update(new)
+            self._libraries = preloading.libraries_among(sys.modules.keys() - self._plumbing)
 
-    def _guard(self, job: Job) -> Outcome:
+    def _guard(self, job: Job, observer: Observer, named: list[str]) -> Outcome:
         results, sender = Pipe(duplex=False)
         if (pid := os.fork()) == 0:
             self._client.close()
-            _be_child(job, sender)
+            _be_child(job, sender, observer, named)
         sender.close()
-        family = _Family(pid)
+        family = Family(pid)
         try:
             outcome = self._watch(family, results, job.limits)
         finally:
             results.close()
             exit_code, peak = family.end()
-        return replace(outcome or Outcome(Status.CRASHED, message=_cause_of_death(exit_code)), peak_memory_bytes=peak)
+        if outcome is None:
+            outcome = Outcome(Status.CRASHED, message=cause_of_death(exit_code), interrupted=exit_code in _FROM_OUTSIDE)
+        return replace(outcome, peak_memory_bytes=peak)
 
-    def _watch(self, family: "_Family", results: Connection, limits: Limits) -> Outcome | None:
+    def _watch(self, family: Family, results: Connection, limits: Limits) -> Outcome | None:
         """Wait for the child's outcome, or for a limit. None means that the child died without a word."""
         deadline = time.monotonic() + limits.seconds
         while True:
@@ -108,95 +109,23 @@ class Supervisor:
                 return Outcome(Status.OUT_OF_MEMORY, message=f"it used more than memory_gib={limits.memory_gib:g}")
 
 
-@cache
-def _start_numba() -> None:
-    """numba loads its implementations with the first function that it compiles, or reads from its cache."""
-    sys.modules["numba"].njit(lambda: 0)()
-
-
-class _Family:
-    """A child and the processes that it starts."""
-
-    def __init__(self, pid: int) -> None:
-        with suppress(OSError):
-            os.setpgid(pid, pid)
-        self._child = psutil.Process(pid)
-        self._descendants: list[psutil.Process] = []
-        self._listed = time.monotonic()
-
-    def is_alive(self) -> bool:
-        return self._child.status() != psutil.STATUS_ZOMBIE
-
-    def exceeds(self, most_bytes: float) -> bool:
-        if time.monotonic() > self._listed + _FAMILY_SECONDS:
-            self._descendants, self._listed = self._child.children(recursive=True), time.monotonic()
-        if self._total(lambda process: process.memory_info().rss) <= most_bytes:
-            return False
-        # Forks share pages, which that sum counts again for each. Their proportional sizes are slow to read.
-        return not self._descendants or self._total(_proportional_bytes) > most_bytes
-
-    def _total(self, size: Callable[[psutil.Process], int]) -> int:
-        total = 0
-        for process in (self._child, *self._descendants):
-            with suppress(psutil.Error):
-                total += size(process)
-        return total
-
-    def end(self) -> tuple[int, int]:
-        """Kill what is left; give the child's exit code and its peak memory in bytes."""
-        with suppress(OSError):
-            os.killpg(self._child.pid, signal.SIGKILL)
-        for process in (self._child, *self._descendants):
-            with suppress(psutil.Error):
-                process.kill()
-        _, status, usage = os.wait4(self._child.pid, 0)
-        return os.waitstatus_to_exitcode(status), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def _proportional_bytes(process: psutil.Process) -> int:
-    sizes = process.memory_full_info()
-    return getattr(sizes, "pss", sizes.uss)  # macOS has no proportional size.
-
-
-def _be_child(job: Job, sender: Connection) -> NoReturn:
+def _be_child(job: Job, sender: Connection, observer: Observer, named: list[str]) -> NoReturn:
     try:
         os.setpgid(0, 0)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.alarm(math.ceil(job.limits.seconds) + 5)  # In case the supervisor itself is killed.
         known = set(sys.modules)
+        observer.start(named)
         outcome = perform(job)
-        sys.stdout.flush()
-        sys.stderr.flush()
-        libraries = _libraries_imported(known, job) if outcome.status is Status.OK else []
-        sender.send((outcome, libraries, gauge.baseline))
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        learned = preloading.worth_preloading(known) if outcome.status is Status.OK else []
+        sender.send((outcome, learned, gauge.baseline))
     finally:
         os._exit(0)
 
 
-def _libraries_imported(known: set[str], job: Job) -> list[str]:
-    """Library modules that the job imported as it ran, so that later children can start with them."""
-    plugins = {"bench_core", *job.code.packages}
-    return [
-        name
-        for name, module in list(sys.modules.items())
-        if name not in known
-        and (top := name.partition(".")[0]) not in plugins
-        and (
-            top in sys.stdlib_module_names or is_installed(Path(getattr(module, "__dict__", {}).get("__file__") or ""))
-        )
-    ]
-
-
-def _cause_of_death(exit_code: int) -> str:
-    if exit_code >= 0:
-        return f"its process exited with code {exit_code} before it finished"
-    hint = ", which the system sends when it runs out of memory" if exit_code == -signal.SIGKILL else ""
-    return f"its process was killed by {signal.Signals(-exit_code).name} ({signal.strsignal(-exit_code)}){hint}"
-
-
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    try:
-        Supervisor(Connection(int(sys.argv[1]))).serve()
-    finally:
-        os._exit(0)  # Unloading the libraries in good order takes a second and saves nothing.
+    Supervisor(Connection(int(sys.argv[1]))).serve()
+    os._exit(0)  # Unloading the libraries in good order takes a second and saves nothing.

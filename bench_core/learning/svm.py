@@ -1,7 +1,6 @@
 """The support vector machine that all classifiers share. scikit-learn fits it; a decision is a matrix product."""
 
 from functools import partial
-from itertools import combinations
 from typing import Any, Literal
 from warnings import catch_warnings
 
@@ -23,6 +22,8 @@ MOST_TUNING_ROWS = 2000
 MOST_GRAM_ROWS = 6000
 MOST_PRIMAL_FEATURES = 64
 """On more columns, which tend to be correlated, liblinear is far slower than libsvm on the Gram matrix."""
+MOST_DENSE_CLASSES = 10
+"""With more, a score for each two classes makes dense multipliers or weights too large."""
 ROWS_AT_ONCE = 256
 TIE = 1e-9
 """A score this near 0 goes to the lower class, since its rounding error depends on the batch."""
@@ -38,7 +39,7 @@ class Svm:
 
     libsvm (hinge loss) fits it, with a score for each two classes, positive for the higher. The exception is a linear
     kernel on few dense features or many rows: liblinear (squared hinge) gives a score for each of three or more
-    classes. Either way, a linear kernel's scores are `features @ weights + bias`, on the features as given.
+    classes. On up to ten classes, a linear kernel's scores are `features @ weights + bias`, on the features as given.
     """
 
     def __init__(
@@ -66,13 +67,15 @@ class Svm:
             self.scale = np.where(spread > 1e-9 * np.maximum(1, np.abs(self.mean)), spread, np.inf)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             (self._fit_libsvm if self.in_duels else self._fit_liblinear)(self._scaled(features), labels, groups)
-        if self.kernel == "linear" and self.scale is not None:
+        if self.kernel == "linear" and self.scale is not None and not self._keeps_vectors:
             self.weights = self.weights / self.scale[:, None]
             self.bias = self.bias - self.mean @ self.weights
         return self
 
     def decision_function(self, features: Features) -> NDArray[np.float64]:
         """Scores of shape (examples, columns)."""
+        if self.kernel == "linear" and self._keeps_vectors:
+            return self.products(self._scaled(features)) @ self.duals + self.bias
         if self.kernel == "linear" or len(self.classes) == 1:
             return features @ self.weights + self.bias
         if self.kernel == "precomputed":
@@ -87,11 +90,18 @@ class Svm:
         return scores
 
     def predict(self, features: Features) -> NDArray[np.integer]:
+        if self._keeps_vectors and (count := features.shape[0]) > ROWS_AT_ONCE:
+            rows = features.tocsr() if sparse.issparse(features) else features
+            return np.concatenate([self.predict(rows[at : at + ROWS_AT_ONCE]) for at in range(0, count, ROWS_AT_ONCE)])
         scores = self.decision_function(features)
         return self.classes[_voted(scores, len(self.classes)) if self.in_duels else _best(scores)]
 
     def details(self) -> dict[str, Any]:
         return {"kernel": self.kernel, **self.tuned}
+
+    @property
+    def _keeps_vectors(self) -> bool:
+        return self.in_duels and len(self.classes) > MOST_DENSE_CLASSES
 
     def _scaled(self, features: Features) -> Features:
         return features if self.scale is None else (features - self.mean) / self.scale
@@ -129,7 +139,9 @@ class Svm:
         c = self._choose_c(_kernel_hits(gram[np.ix_(sample, sample)] / variance, labels[sample], splits))
         model = _libsvm(C=c / variance).fit(gram, labels)
         self.support, (self.duals, self.bias) = model.support_, _duels(model)
-        if self.kernel == "linear":
+        if self.kernel == "linear" and self._keeps_vectors:
+            self.products = InnerProducts(features[self.support])
+        elif self.kernel == "linear":
             self.weights = features[self.support].T @ self.duals
 
     def _fit_rbf(self, features: Features, labels: NDArray, sample: NDArray, splits: list) -> SVC:
@@ -184,7 +196,7 @@ def _kernel_hits(gram: NDArray, labels: NDArray, splits: list[tuple[NDArray, NDA
             duals, bias = _duels(model)
             voted = model.classes_[_voted(held[:, model.support_] @ duals + bias, len(model.classes_))]
             # Once no multiplier is at its bound, a larger C gives the same machine.
-            settled = np.abs(duals).max() < c
+            settled = abs(duals).max() < c
             hits[column : None if settled else column + 1] += np.sum(voted == labels[test])
             if settled:
                 break
@@ -192,15 +204,20 @@ def _kernel_hits(gram: NDArray, labels: NDArray, splits: list[tuple[NDArray, NDA
     return hits
 
 
-def _duels(model: SVC) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _duels(model: SVC) -> tuple[Features, NDArray[np.float64]]:
     """(support vectors, class pairs) multipliers and the biases, from the layout in scikit-learn's user guide."""
     packed = model.dual_coef_.toarray() if sparse.issparse(model.dual_coef_) else model.dual_coef_
     if len(model.classes_) == 2:
         return packed.T, model.intercept_
-    owner = np.repeat(np.arange(len(model.classes_)), model.n_support_)
-    pairs = combinations(range(len(model.classes_)), 2)
-    duals = [packed[high - 1] * (owner == low) + packed[low] * (owner == high) for low, high in pairs]
-    return -np.column_stack(duals), -model.intercept_
+    classes = len(model.classes_)
+    columns = np.zeros((classes, classes), dtype=np.intp)
+    columns[np.triu_indices(classes, 1)] = np.arange(classes * (classes - 1) // 2)
+    # A vector has a multiplier against each other class, in their order.
+    rivals = (columns + columns.T)[~np.eye(classes, dtype=bool)].reshape(classes, classes - 1)
+    places = np.repeat(rivals, model.n_support_, axis=0).ravel()
+    starts = np.arange(packed.shape[1] + 1) * (classes - 1)
+    duals = sparse.csr_array((-packed.T.ravel(), places, starts), shape=(packed.shape[1], len(model.intercept_)))
+    return duals.toarray() if classes <= MOST_DENSE_CLASSES else duals, -model.intercept_
 
 
 def _best(scores: NDArray) -> NDArray[np.intp]:

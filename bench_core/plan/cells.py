@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import Any
 
+from bench_core.code.sources import trace
+from bench_core.errors import InputError
 from bench_core.evaluate.building import Built
 from bench_core.evaluate.evaluation import Evaluation
-from bench_core.execution.fingerprints import digest, fingerprint, modules_behind
+from bench_core.execution.fingerprints import Code, digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.plan.planning import Method, Plan, Point
 from bench_core.plan.points import Points, limits_of
@@ -74,6 +77,8 @@ class Cell(Slot):
     def record(self, outcome: Outcome, provenance: dict[str, Any]) -> CellRecord:
         """What to store for this outcome."""
         facts = {"place": self.place, "variant": self.method.variant, "key": self.key_parts}
+        if outcome.usage:
+            facts["used"] = outcome.usage
         if outcome.traceback:
             facts["traceback"] = outcome.traceback
         return replace(
@@ -97,16 +102,14 @@ class Grid:
 
 
 def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
-    code_of = cache(partial(fingerprint, packages=registry.packages))
+    code_of = cache(partial(_code_of, registry))
     templates = [(method, *_template(registry, method)) for method in plan.methods]
     source = registry.datasets.origins[plan.points[0].spec.name]
     grid = Grid([], [], [])
     for place, point in enumerate(plan.points):
-        for number, (method, task, roots, origins) in enumerate(templates, place * len(templates)):
+        for number, (method, task, roots) in enumerate(templates, place * len(templates)):
             if data := points.built.get(place):
-                code = code_of((*roots, *data.modules))
-                if source.folder and set(data.modules) & set(code.files):
-                    origins += (source,)  # A cell loads the dataset's plugin only for the classes of its inputs.
+                code, origins = code_of(roots, source, data.modules)
                 seed = derive_seed(point.seed, "model", method.spec.name)
                 job = Job(replace(task, seed=seed, data_file=str(data.file)), origins, code, limits_of(plan))
                 grid.cells.append(Cell(number, point, method, data.record.name, data.record.size, data, job))
@@ -117,13 +120,49 @@ def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
     return grid
 
 
-def _template(registry: Registry, method: Method) -> tuple[Evaluation, list[str], tuple[Origin, ...]]:
-    """The task, root modules and plugins that all cells of a method share."""
-    origins = [registry.classifiers.origins[method.spec.name]]
-    roots = [Evaluation.__module__, *modules_behind(method.spec.target, method.settings, origins[0])]
+_Roots = tuple[tuple[Origin, tuple[str, ...]], ...]
+"""Plugins, each with the modules that a cell starts from in it."""
+
+
+def _template(registry: Registry, method: Method) -> tuple[Evaluation, _Roots]:
+    """The task and the roots that all cells of a method share."""
+    origin = registry.classifiers.origins[method.spec.name]
+    roots = [(origin, (Evaluation.__module__, *modules_behind(method.spec.target, method.settings, origin)))]
     task = Evaluation(method.spec.name, plain(method.settings), seed=0, data_file="")
     if method.runtime and method.runtime.probe:
-        origins.append(registry.runtimes.origins[method.runtime.name])
-        roots += modules_behind(method.runtime.probe, method.runtime_settings, origins[1])
+        origin = registry.runtimes.origins[method.runtime.name]
+        roots.append((origin, tuple(modules_behind(method.runtime.probe, method.runtime_settings, origin))))
         task = replace(task, runtime=method.runtime.name, runtime_settings=plain(method.runtime_settings))
-    return task, roots, tuple(origins)
+    return task, tuple(roots)
+
+
+def _code_of(
+    registry: Registry, roots: _Roots, source: Origin, data_modules: tuple[str, ...]
+) -> tuple[Code, tuple[Origin, ...]]:
+    """A cell's code and its plugins. It loads the dataset's plugin only for the classes of its inputs."""
+    if source.folder and (own := _helpers(registry, source, data_modules)):
+        roots += ((source, tuple(own)),)
+    origins = tuple(dict.fromkeys(origin for origin, _ in roots))
+    if len({origin.folder for origin in origins} - {None}) > 1:
+        _refuse_namesakes(registry, roots)
+    modules = [*data_modules, *(module for _, modules in roots for module in modules)]
+    return fingerprint(modules, registry.packages, registry.folders(*origins)), origins
+
+
+def _helpers(registry: Registry, origin: Origin, modules: tuple[str, ...]) -> dict[str, Path]:
+    """What those modules import from the plugin's own folder."""
+    files = trace(modules, registry.packages, registry.folders(origin)).files
+    return {
+        name: path
+        for name, path in files.items()
+        if origin.folder and path.is_relative_to(Path(origin.folder)) and not name.startswith("bench_core")
+    }
+
+
+def _refuse_namesakes(registry: Registry, roots: _Roots) -> None:
+    """One process has one module of each name."""
+    seen: dict[str, Path] = {}
+    for origin, modules in roots:
+        for name, path in _helpers(registry, origin, modules).items():
+            if seen.setdefault(name, path) != path:
+                raise InputError(f"one cell needs both {seen[name]} and {path}, which have one name.\nRename one.")

@@ -14,6 +14,7 @@ from bench_core.errors import InputError
 from bench_core.evaluate.building import Building, Built
 from bench_core.execution.fingerprints import digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Limits, Outcome
+from bench_core.execution.usage import Files, Usage
 from bench_core.files.atomic import write_atomically
 from bench_core.files.folders import cache_folder, safe_name
 from bench_core.plan.planning import Method, Plan, Point
@@ -42,7 +43,8 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
     if config.export and not spec.export:
         raise InputError(f"dataset '{spec.name}' has no export format.")
     origin = registry.datasets.origins[spec.name]
-    code_of = cache(partial(fingerprint, packages=registry.packages))
+    code_of = cache(partial(fingerprint, packages=registry.packages, folders=registry.folders(origin)))
+    files = Files([origin])
     target = spec.target if isinstance(spec.target, str) else ""
     points = Points({}, {})
     jobs: dict[str, Job] = {}
@@ -50,9 +52,9 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
     for place, point in reversed(list(enumerate(plan.points))):  # Sizes usually rise; the slowest should start first.
         code = code_of((Building.__module__, *modules_behind(spec.target, point.settings, origin)))
         export = _export_stem(point, config.export) if config.export and not config.dry_run else None
-        task = Building(spec.name, plain(point.settings), point.data_seed, export)
+        task = Building(spec.name, plain(point.settings), point.data_seed, export, registry.kinds.get(spec.kind))
         key = digest([task.dataset, task.settings, task.seed, target, code.files, code.versions])
-        if spec.cache and not export and (built := _cached(key)):
+        if spec.cache and not export and (built := _cached(key, files)):
             points.built[place] = built
         elif not (spec.cache and config.dry_run):
             jobs[key] = Job(task, (origin,), code, limits_of(plan))
@@ -65,9 +67,11 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
             continue
         points.built.update(dict.fromkeys(places[key], outcome.value))
         if spec.cache:
-            _remember(key, outcome.value)
+            _remember(key, outcome.value, outcome.usage)
     for method, (_, built) in product(plan.methods, sorted(points.built.items())):
         _check_accepted(method, built.record)
+    for method in plan.methods if not config.cluster else ():
+        _check_machine(method)
     return points
 
 
@@ -79,23 +83,33 @@ def _check_accepted(method: Method, point: PointRecord) -> None:
         raise InputError(f"classifier '{method.spec.name}' on {point.name}: {error}") from None
 
 
+def _check_machine(method: Method) -> None:
+    try:
+        if method.spec.runs_here:
+            method.spec.runs_here(method.settings)
+    except InputError as error:
+        raise InputError(f"classifier '{method.spec.name}': {error}") from None
+
+
 def _export_stem(point: Point, folder: str) -> str:
     size = "" if point.size is None else f"{point.spec.size}={point.size:g}"
     name = ",".join(filter(None, (point.spec.name, size, point.variant, f"seed={point.seed}")))
     return str(Path(folder).expanduser().absolute() / safe_name(name))
 
 
-def _cached(key: str) -> Built | None:
+def _cached(key: str, files: Files) -> Built | None:
     stem = cache_folder("points") / key
     with suppress(OSError, ValueError):
-        content, file_digest, modules = json.loads(stem.with_suffix(".json").read_bytes())
+        content, file_digest, modules, usage = json.loads(stem.with_suffix(".json").read_bytes())
         built = Built(read_record(stem.with_suffix(".npz"), PointRecord), content, file_digest, tuple(modules))
-        if hashlib.sha256(built.file.read_bytes()).hexdigest() == file_digest:
+        if not files.changes(usage) and hashlib.sha256(built.file.read_bytes()).hexdigest() == file_digest:
             return built
     return None
 
 
-def _remember(key: str, built: Built) -> None:
+def _remember(key: str, built: Built, usage: Usage | None) -> None:
     stem = cache_folder("points") / key
+    stem.with_suffix(".json").unlink(missing_ok=True)  # It must never describe another build's record.
     write_record(stem.with_suffix(".npz"), built.record)
-    write_atomically(stem.with_suffix(".json"), json.dumps([built.content, built.file_digest, built.modules]).encode())
+    facts = [built.content, built.file_digest, built.modules, usage]
+    write_atomically(stem.with_suffix(".json"), json.dumps(facts).encode())

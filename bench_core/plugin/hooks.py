@@ -1,11 +1,11 @@
-"""The six hooks. A plugin is a module that implements any of them with `@hookimpl`."""
+"""The hooks. A plugin is a module that implements any of them with `@hookimpl`."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import pluggy
 
-from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec
+from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, KindSpec, RuntimeSpec, SectionSpec
 
 API_VERSION = 1
 """A plugin states the version that it was written for as `BENCH_API = 1`."""
@@ -47,4 +47,10 @@ def register_commands() -> Iterable[CommandSpec]:
 @hookspec
 def register_sections() -> Iterable[SectionSpec]:
     """Return or yield report sections."""
+    return ()
+
+
+@hookspec
+def register_kinds() -> Iterable[KindSpec]:
+    """Return or yield what the inputs of some kinds must be."""
     return ()

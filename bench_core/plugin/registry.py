@@ -2,7 +2,6 @@
 
 import importlib
 import inspect
-import sys
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, is_dataclass
@@ -17,11 +16,10 @@ from typing import Any, Generic, TypeVar, get_args
 
 import pluggy
 
-from bench_core.code.sources import trace
 from bench_core.errors import InputError, unknown
-from bench_core.plugin import hooks
+from bench_core.plugin import helpers, hooks
 from bench_core.plugin.declaration import DECLARED
-from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, RuntimeSpec, SectionSpec, Spec
+from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, KindSpec, RuntimeSpec, SectionSpec, Spec
 
 T = TypeVar("T")
 
@@ -39,6 +37,8 @@ class Origin:
 
     def load(self) -> Any:
         """The module or object whose members are hooks and declared things."""
+        if self.folder:
+            helpers.put_first(self.folder)
         if self.attribute is None:
             return importlib.import_module(self.module)
         thing = resolve_name(f"{self.module}:{self.attribute}")
@@ -83,8 +83,10 @@ class Registry:
         self.runtimes = Catalogue[RuntimeSpec]("runtime model", self.broken)
         self.commands = Catalogue[CommandSpec]("command", self.broken)
         self.sections = Catalogue[SectionSpec]("report section", self.broken)
+        self.kinds = Catalogue[KindSpec]("kind", self.broken)
         self.suites = Catalogue[Path]("suite", self.broken)
         catalogues: list[Catalogue] = [self.datasets, self.classifiers, self.runtimes, self.commands, self.sections]
+        catalogues.append(self.kinds)
         self._by_spec = dict(zip(get_args(Spec), catalogues, strict=True))
         for folder in config_folders or ():
             self._add_suites(folder, Origin(str(folder), ""))
@@ -100,6 +102,10 @@ class Registry:
     def packages(self) -> frozenset[str]:
         """The top-level packages that hold plugins."""
         return frozenset(origin.module.partition(".")[0] for origin in self.origins)
+
+    def folders(self, *first: Origin) -> tuple[str, ...]:
+        """Those of the one-file plugins, in the order in which the code of `first` looks in them."""
+        return tuple(dict.fromkeys(origin.folder for origin in (*first, *self.origins) if origin.folder))
 
     def _add_plugin(self, module: Any, origin: Origin) -> None:
         if (version := getattr(module, "BENCH_API", hooks.API_VERSION)) != hooks.API_VERSION:
@@ -152,35 +158,24 @@ def discover(files: Iterable[str | PathLike[str]] = (), config_folders: Iterable
     entries = sorted(entry_points(group="bench_core"), key=lambda entry: entry.name)
     installed = [Origin(entry.name, entry.module, attribute=entry.attr) for entry in entries]
     folders = [Path(importlib.import_module("bench_conf").__path__[0]), *map(Path, config_folders)]
-    return Registry([*installed, *(_local(Path(file).expanduser(), installed) for file in files)], folders)
+    kept = {"bench_core", "bench_conf", *(each.module.partition(".")[0] for each in installed)}
+    helpers.forget_all(kept)
+    local = [_local(Path(file).expanduser()) for file in files]
+    helpers.forget_all(kept)  # This time for what the caller itself has imported from those folders.
+    return Registry([*installed, *local], folders)
 
 
-def _local(file: Path, installed: list[Origin]) -> Origin:
+def _local(file: Path) -> Origin:
     if not (file.is_file() and file.suffix == ".py"):
         raise InputError(f"the plugin {file} is not a Python file." if file.exists() else f"no plugin file at {file}.")
     path = file.resolve()
     origin = Origin(file.name, path.stem, str(path.parent))
     if "." in path.stem:
         raise InputError(f"Python cannot import the plugin {file}, because of the dot in its name.\nRename the file.")
-    importlib.invalidate_caches()
     if (other := find_spec(path.stem)) and other.origin and Path(other.origin).resolve() != path:
         raise InputError(f"the plugin {file} has the name of the module in {other.origin}.\nRename the file.")
-    put_on_path([origin])
-    # Forget earlier imports, so that a second run in one interpreter sees the files as they are now.
-    kept = {"bench_core", *(each.module.partition(".")[0] for each in installed)}
-    for module in trace([origin.module]).files:
-        if module.partition(".")[0] not in kept:
-            sys.modules.pop(module, None)
+    helpers.put_first(str(path.parent))
     return origin
-
-
-def put_on_path(origins: Iterable[Origin]) -> None:
-    """Make one-file plugins and the helper modules beside them importable."""
-    for folder in filter(None, (origin.folder for origin in origins)):
-        # Bytecode is checked by size and whole seconds, so it can outlive a quick edit.
-        sys.dont_write_bytecode = True
-        if folder not in sys.path:
-            sys.path.insert(0, folder)
 
 
 def describe(error: BaseException) -> str:

@@ -76,6 +76,9 @@ class ClassifierSpec:
     """Named `transform(inputs, rng) -> inputs` that leave predictions unchanged; `check` tests them."""
     accepts: Callable[[Any, Mapping[str, Any]], None] | None = None
     """`accepts(settings, data.facts)` raises `InputError`, before any cell runs, for data past a limit."""
+    runs_here: Callable[[Any], None] | None = None
+    """`runs_here(settings)` raises `InputError` if this machine lacks what they ask for, such as a GPU. It is called
+    before a local run; on a cluster, the estimator finds out where it runs."""
     sample: Mapping[str, Any] = field(default_factory=dict)
     """Settings that make `check` quick."""
     needs: Mapping[str, str] = field(default_factory=dict)
@@ -147,4 +150,15 @@ class SectionSpec:
     """The kinds of dataset that it speaks of; empty for all."""
 
 
-Spec = DatasetSpec | ClassifierSpec | RuntimeSpec | CommandSpec | SectionSpec
+@dataclass(frozen=True)
+class KindSpec:
+    """What the inputs of one kind must be. A kind needs no spec, but then its datasets are not checked."""
+
+    name: str
+    container: str
+    """Their type, as "package.module:Class"."""
+    remedy: str
+    """A sentence on how to make one."""
+
+
+Spec = DatasetSpec | ClassifierSpec | RuntimeSpec | CommandSpec | SectionSpec | KindSpec

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+MOST_CLASSES = 100_000
+
 
 class MajorityVote:
     """Gives a classifier with a budget its `predict`. Implement `predict_trial`, or for speed `count_votes`."""
@@ -17,7 +19,7 @@ class MajorityVote:
         """Votes of `budget` trials, of shape (inputs, classes). A trial that abstains is counted nowhere."""
         votes = np.zeros((len(inputs), 1), dtype=np.int64)
         for trial in range(budget):
-            labels = np.asarray(self.predict_trial(inputs, trial), dtype=np.int64)
+            labels = _checked(self.predict_trial(inputs, trial), len(inputs))
             votes = np.pad(votes, ((0, 0), (0, max(0, labels.max() + 1 - votes.shape[1]))))
             votes[np.arange(len(inputs)), labels] += 1
         return votes
@@ -25,3 +27,15 @@ class MajorityVote:
     def predict(self, inputs: Any, budget: int = 1) -> NDArray[np.integer]:
         """The class with the most votes; a tie goes to the lowest."""
         return self.count_votes(inputs, budget).argmax(axis=1)
+
+
+def _checked(given: Any, count: int) -> NDArray[np.int64]:
+    labels = np.asarray(given)
+    if labels.shape != (count,):
+        raise ValueError(
+            f"predict_trial must return one label for each of its {count} inputs, not shape {labels.shape}"
+        )
+    numbers = labels if labels.dtype.kind in "biuf" else np.full(count, np.nan)
+    if (strange := ~((numbers >= 0) & (numbers < MOST_CLASSES) & (np.floor(numbers) == numbers))).any():
+        raise ValueError(f"predict_trial returned {labels[strange][0]}, but the labels are integers from 0")
+    return labels.astype(np.int64)

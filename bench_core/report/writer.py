@@ -13,7 +13,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bench_core.files.atomic import write_atomically
+from bench_core.analysis.evidence import gather
+from bench_core.files.atomic import write_atomically, write_together
 from bench_core.plugin.specs import SectionSpec, resolve
 from bench_core.report.blocks import Block, Figure, Notice, Section, Table
 from bench_core.report.exports import caption_of, columns_of, to_csv, to_latex
@@ -41,7 +42,9 @@ _AFTER_PLUGINS = (
 
 
 def write_report(studies: Sequence[Study], sections: Sequence[SectionSpec], folder: Path) -> None:
-    """Write the report of one study, or of several with a comparison in front. Each file is replaced atomically."""
+    """Write the report of one study, or of several with a comparison in front. It replaces the last only when whole."""
+    for study in studies:
+        gather(study)  # A missing or damaged cell stops the report here, and leaves the last one as it is.
     page = _Page(Palette.of(studies))
     labels = runs.labels(studies)
     if len(studies) > 1:
@@ -129,9 +132,7 @@ def _replace_files(folder: Path, files: dict[str, bytes], html: bytes) -> None:
         earlier = {name for name in listed if re.fullmatch(r"(figures|tables)/\w+\.(png|pdf|csv|tex)", name)}
     # Listed before they are written, so that an interrupted report leaves nothing that the next cannot tidy.
     write_atomically(folder / MANIFEST, json.dumps(sorted(earlier | files.keys())).encode())
-    for name, content in files.items():
-        write_atomically(folder / name, content)
-    write_atomically(folder / "report.html", html)
+    write_together({folder / name: content for name, content in (files | {"report.html": html}).items()})
     for name in earlier - files.keys():
         (folder / name).unlink(missing_ok=True)
     write_atomically(folder / MANIFEST, json.dumps(sorted(files)).encode())

@@ -8,9 +8,10 @@ from bench_core.evaluate.building import Built
 from bench_core.execution.jobs import Outcome
 from bench_core.plan.cells import Cell, Grid
 from bench_core.run.progress import notice
+from bench_core.run.reuse import DAMAGED, Shelf, Stored
 from bench_core.run.rows import blocked_row, point_key, rows_of
-from bench_core.store.folder import DamagedFileError, Store
-from bench_core.store.records import CellRecord, Status
+from bench_core.store.folder import DamagedFileError, Store, new_cell_name
+from bench_core.store.records import Status
 
 _SETTING = ("commit", "cpu", "cores", "platform", "python", "threads", "concurrent_cells")
 
@@ -18,14 +19,13 @@ _SETTING = ("commit", "cpu", "cores", "platform", "python", "threads", "concurre
 class Collector:
     """Stores each outcome as it comes, and keeps only its rows in memory."""
 
-    def __init__(self, store: Store, suite: str, grid: Grid) -> None:
-        self._store, self._suite = store, suite
+    def __init__(self, store: Store, suite: str, grid: Grid, shelf: Shelf) -> None:
+        self._store, self._suite, self._shelf = store, suite, shelf
         self._by_key: dict[str, list[Cell]] = defaultdict(list)
         """Variants that differ only in their runtime model share a key, and are computed once."""
         self._rows: dict[int, list[dict[str, Any]]] = {}
         self._settings: dict[str, set[Any]] = defaultdict(set)
         self._versions: dict[str, str] = {}
-        self._finished: set[str] = set()
         for slot, failure in grid.blocked:
             self._rows[slot.number] = [blocked_row(suite, slot, failure)]
         for cell in grid.cells:
@@ -33,26 +33,27 @@ class Collector:
         for built in {id(cell.data): cell.data for cell in grid.cells}.values():
             self._keep_point(built)
 
-    def take_stored(self, rerun: bool) -> list[Cell]:
-        """Use the finished cells in the store, and return those that must run."""
+    def take_stored(self) -> list[Cell]:
+        """Use the stored cells that still hold, and return those that must run."""
         missing = []
-        for key, cells in self._by_key.items():
-            if (record := self._stored(key)) and record.status is Status.OK:
-                self._finished.add(key)
-                if not rerun:
-                    self._add(key, record)
-                    continue
-            missing.append(cells[0])
+        for key, (cell, *_) in self._by_key.items():
+            stored, reason = self._shelf.find(cell)
+            if stored:
+                self._add(key, stored)
+            else:
+                missing.append(cell)
+            if reason == DAMAGED:
+                notice(f"notice: the stored cell {key} is damaged, and will be recomputed: {cell.title}")
         return missing
 
     def take_outcome(self, key: str, outcome: Outcome, provenance: dict[str, Any]) -> None:
         cell = self._by_key[key][0]
         record = cell.record(outcome, provenance)
-        if record.status is Status.OK or key not in self._finished:  # A failed rerun never replaces a finished cell.
-            self._store.put_cell(key, record)
+        name = new_cell_name(key, self._shelf.names.get(key, []))
+        self._store.put_cell(name, record)
         if record.status is not Status.OK:
             notice(f"{record.status}: {cell.title}: {record.message}")
-        self._add(key, record)
+        self._add(key, Stored(name, record))
 
     def rows(self) -> list[dict[str, Any]]:
         return [row for number in sorted(self._rows) for row in self._rows[number]]
@@ -68,22 +69,16 @@ class Collector:
         failed = sum(rows[0]["status"] != Status.OK for rows in self._rows.values())
         return f"cells: {computed} computed, {len(self._by_key) - computed} cached, {failed} failed"
 
-    def _stored(self, key: str) -> CellRecord | None:
-        try:
-            return self._store.cell(key) if self._store.has_cell(key) else None
-        except DamagedFileError:
-            notice(f"notice: the stored cell {key} is damaged, and will be recomputed: {self._by_key[key][0].title}")
-            return None
-
     def _keep_point(self, built: Built) -> None:
         with suppress(DamagedFileError):
             self._store.point(point_key(built))
             return
         self._store.put_point(point_key(built), built.record)
 
-    def _add(self, key: str, record: CellRecord) -> None:
+    def _add(self, key: str, stored: Stored) -> None:
+        record = stored.record
         for cell in self._by_key[key]:
-            self._rows[cell.number] = rows_of(self._suite, cell, record)
+            self._rows[cell.number] = rows_of(self._suite, cell, stored.name, record)
         for name in record.provenance.keys() & _SETTING:
             self._settings[name].add(record.provenance[name])
         self._versions |= record.provenance["key"]["versions"]

@@ -6,31 +6,29 @@ from typing import Any
 
 from bench_core.execution.fingerprints import changed
 from bench_core.plan.cells import Grid
+from bench_core.run.reuse import Shelf
 from bench_core.store.folder import DamagedFileError, Store
-from bench_core.store.records import Status
 
 CACHED = "cached"
 
 
 def reasons(store: Store, grid: Grid, rerun: bool) -> list[tuple[str, str]]:
     """For each slot, its title and `CACHED` or the reason that it would run."""
+    shelf = Shelf(store, grid.cells, rerun)
     earlier: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    failures: dict[str, str] = {}
-    for key in store.cell_keys():
-        failures[key] = "its stored file is damaged"
+    for newest, *_ in shelf.names.values():
         with suppress(DamagedFileError):
-            record = store.cell(key)
-            earlier[repr([record.provenance["place"], record.provenance["variant"]])].append(record.provenance["key"])
-            failures[key] = "" if record.status is Status.OK else f"it failed last time ({record.status})"
+            facts = store.cell(newest).provenance
+            earlier[repr([facts["place"], facts["variant"]])].append(facts["key"])
     found = [(slot, "its data is not generated yet") for slot in grid.waiting]
     found += [(slot, f"its dataset fails ({failure.message})") for slot, failure in grid.blocked]
     for cell in grid.cells:
-        if cell.key in failures:
-            found.append((cell, failures[cell.key] or ("rerun=true" if rerun else CACHED)))
-        else:
+        stored, reason = shelf.find(cell)
+        if not (stored or reason):
             changes = [_changes(each, cell.key_parts) for each in earlier[repr([cell.place, cell.method.variant])]]
-            nearest = min(changes, key=len, default=["it is new"])
-            found.append((cell, "; ".join(nearest)))
+            nearest: list[str] = min(changes, key=len, default=["it is new"])
+            reason = "; ".join(nearest)
+        found.append((cell, reason or CACHED))
     return [(slot.title, reason) for slot, reason in sorted(found, key=lambda pair: pair[0].number)]
 
 

@@ -1,11 +1,13 @@
 """The files that a run leaves for people to read."""
 
+import hashlib
 from pathlib import Path
 
 import yaml
 
 from bench_core import report
-from bench_core.execution.fingerprints import digest, fingerprint
+from bench_core.code.sources import trace
+from bench_core.execution.fingerprints import digest, versions_behind
 from bench_core.files.atomic import write_atomically
 from bench_core.plugin.registry import Registry
 from bench_core.store.study import Study
@@ -33,11 +35,12 @@ def _stamp(registry: Registry, study: Study) -> bytes:
         each.target.partition(":")[0] if isinstance(each.target, str) else registry.sections.origins[each.name].module
         for each in sections
     ]
-    code = fingerprint([__name__, *roots], registry.packages)
+    code = trace([__name__, *roots], registry.packages, registry.folders())
     assets = sorted(path for path in Path(report.__file__).parent.rglob("*") if path.suffix in (".j2", ".css", ".js"))
     config = {name: value for name, value in study.config.items() if name not in _HOW_IT_RAN}
     content = [config, study.provenance, study.results.to_csv(), [each.name for each in sections]]
-    return digest([content, code.files, code.versions, [path.read_text("utf-8") for path in assets]]).encode()
+    texts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted([*code.files.values(), *assets])]
+    return digest([content, texts, versions_behind(code.libraries)]).encode()
 
 
 def _listing(folder: Path) -> bytes:

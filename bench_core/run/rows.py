@@ -26,11 +26,11 @@ def blocked_row(suite: str, slot: Slot, failure: Outcome) -> dict[str, Any]:
     return _names(suite, slot) | ending
 
 
-def rows_of(suite: str, cell: Cell, record: CellRecord) -> list[dict[str, Any]]:
+def rows_of(suite: str, cell: Cell, name: str, record: CellRecord) -> list[dict[str, Any]]:
     """One row for each budget, or one for a failure."""
     labels = cell.data.record.labels
     row = _names(suite, cell) | {
-        "cell": cell.key,
+        "cell": name,
         "status": record.status,
         "message": record.message,
         "host": record.host,

@@ -13,8 +13,10 @@ from bench_core.config.composing import load_config
 from bench_core.config.overrides import quoted
 from bench_core.execution import provenance
 from bench_core.execution.cluster import Cluster
+from bench_core.execution.fingerprints import forget_versions
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.local import LocalPool
+from bench_core.execution.preloading import flavour_of
 from bench_core.plan.cells import Cell, Grid, grid_of
 from bench_core.plan.planning import Plan, plan
 from bench_core.plan.points import prepare_points
@@ -23,6 +25,7 @@ from bench_core.run import dry_run
 from bench_core.run.collection import Collector
 from bench_core.run.outputs import write_outputs
 from bench_core.run.progress import notice, with_progress
+from bench_core.run.reuse import Shelf
 from bench_core.store.folder import Store
 from bench_core.store.study import Study, load_study
 
@@ -59,10 +62,14 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
             cluster = processes.enter_context(Cluster(planned.config.cluster)) if planned.config.cluster else None
             grid = _prepare(registry, planned, pool)
             folder.enter_context(store.writing())
-            collector = Collector(store, planned.config.suite, grid)
-            missing = collector.take_stored(planned.config.rerun)
+            shelf = Shelf(store, grid.cells, planned.config.rerun)
+            if shelf.resumes_a_rerun:
+                notice("notice: resuming a rerun that was stopped")
+            shelf.begin()
+            collector = Collector(store, planned.config.suite, grid, shelf)
+            missing = collector.take_stored()
             jobs = {cell.key: cell.job for cell in _in_running_order(missing)}
-            workers = cluster.slots if cluster else _workers(planned)
+            workers = cluster.slots if cluster else _workers(planned, len(jobs))
             outcomes = cluster.run_all(jobs) if cluster else pool.run_all(jobs, workers)
             setting = {
                 "commit": provenance.commit(),
@@ -84,6 +91,7 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
                 "rows": collector.rows(),
             }
         )
+        shelf.end()
         study = load_study(store.folder)
         if report:
             write_outputs(registry, study)
@@ -103,27 +111,30 @@ def _store(planned: Plan) -> Store:
     return store
 
 
-def _workers(planned: Plan) -> int:
-    return planned.config.workers or max(1, provenance.cores() // planned.config.threads)
+def _workers(planned: Plan, jobs: int) -> int:
+    if jobs <= 1:
+        return 1
+    return planned.config.workers or max(1, provenance.usable_cores() // planned.config.threads)
 
 
 def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
+    forget_versions()
     for name, cause in planned.left_out.items():
         notice(f"notice: {name} is left out, as {cause}")
 
     def run_all(jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
-        return with_progress(pool.run_all(jobs, _workers(planned)), len(jobs), "datasets")
+        return with_progress(pool.run_all(jobs, _workers(planned, len(jobs))), len(jobs), "datasets")
 
     return grid_of(registry, planned, prepare_points(registry, planned, run_all))
 
 
 def _in_running_order(cells: list[Cell]) -> list[Cell]:
-    """Large sizes first, so that the run ends on short cells; a classifier's variants apart, so that two workers do
-    not compile the same code at once."""
+    """One flavour after another, as each needs new workers; large sizes first, so that the run ends on short cells; a
+    classifier's variants apart, so that two workers do not compile the same code at once."""
     turns: dict[tuple[int, str], int] = {}
     order = []
     for cell in cells:
         name = (id(cell.point), cell.method.spec.name)
         turns[name] = turns.get(name, 0) + 1
-        order.append((-(cell.size or 0), cell.point.seed, turns[name]))
+        order.append((sorted(flavour_of(cell.job.code)), -(cell.size or 0), cell.point.seed, turns[name]))
     return [cell for _, cell in sorted(zip(order, cells, strict=True), key=lambda pair: pair[0])]

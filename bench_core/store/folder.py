@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -18,7 +19,19 @@ from bench_core.store.records import CellRecord, PointRecord
 
 FORMAT_VERSION = 2
 _MARKER = "bench-core.json"
-_OURS = ("cells", "points", "runs", "figures", "tables", "run.json", "config.yaml", "results.csv", "report.html")
+_RERUN = "rerun.json"
+_OURS = (
+    "cells",
+    "points",
+    "runs",
+    "figures",
+    "tables",
+    "run.json",
+    _RERUN,
+    "config.yaml",
+    "results.csv",
+    "report.html",
+)
 
 Record = TypeVar("Record", CellRecord, PointRecord)
 
@@ -46,7 +59,7 @@ class Store:
             )
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, adds_results: bool = True) -> Iterator[None]:
         """Hold the folder for one writer. The system frees the lock however the process ends."""
         self.check()
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -56,24 +69,36 @@ class Store:
             raise InputError(f"another run is using {self.folder}.\nWait for it, or choose output=FOLDER.") from None
         with lock:
             marker = self.folder / _MARKER
-            if not marker.exists() or _read_json(marker)["format"] < FORMAT_VERSION:
+            if not marker.exists() or (adds_results and _read_json(marker)["format"] < FORMAT_VERSION):
                 write_atomically(marker, _json({"format": FORMAT_VERSION}))
             for name in ("", *_OURS):
                 for leftover in (self.folder / name).glob(PARTIAL_FILES):
                     leftover.unlink()
             yield
 
-    def has_cell(self, key: str) -> bool:
-        return self._path("cells", key).exists()
+    def cell_names(self) -> dict[str, list[str]]:
+        """For each key, the names of its stored cells, the newest first."""
+        names: dict[str, list[str]] = {}
+        for name in sorted((path.stem for path in (self.folder / "cells").glob("*.npz")), reverse=True):
+            if _is_key(name):
+                names.setdefault(name.partition("-")[0], []).append(name)
+        return names
 
-    def cell_keys(self) -> list[str]:
-        return sorted(path.stem for path in (self.folder / "cells").glob("*.npz") if _is_key(path.stem))
+    def cell(self, name: str) -> CellRecord:
+        return read_record(self._path("cells", name), CellRecord)
 
-    def cell(self, key: str) -> CellRecord:
-        return read_record(self._path("cells", key), CellRecord)
+    def put_cell(self, name: str, record: CellRecord) -> None:
+        write_record(self._path("cells", name), record)
 
-    def put_cell(self, key: str, record: CellRecord) -> None:
-        write_record(self._path("cells", key), record)
+    def superseded(self) -> dict[str, list[str]]:
+        """For each key of a rerun that has not finished, the cells that it is to replace."""
+        return _read_json(self.folder / _RERUN) if (self.folder / _RERUN).exists() else {}
+
+    def put_superseded(self, names: dict[str, list[str]]) -> None:
+        if names:
+            write_atomically(self.folder / _RERUN, _json(names))
+        else:
+            (self.folder / _RERUN).unlink(missing_ok=True)
 
     def point(self, key: str) -> PointRecord:
         return read_record(self._path("points", key), PointRecord)
@@ -106,6 +131,12 @@ class Store:
         if not _is_key(key):
             raise DamagedFileError(f"{self.folder} names '{key}' among its {sort}, which is no key.")
         return self.folder / sort / f"{key}.npz"
+
+
+def new_cell_name(key: str, earlier: list[str]) -> str:
+    """KEY-NUMBER-RANDOM. No name comes twice, even after files are deleted, so no earlier run ever changes."""
+    numbers = [int(found[1]) for name in earlier if (found := re.fullmatch(r"\w+-(\d+)-\w+", name))]
+    return f"{key}-{max(numbers, default=0) + 1:05}-{uuid4().hex[:8]}"
 
 
 def write_record(path: Path, record: CellRecord | PointRecord) -> None:

@@ -4,13 +4,23 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from bench_core import ClassifierSpec, DatasetSpec, hookimpl
+from bench_core import ClassifierSpec, DatasetSpec, KindSpec, hookimpl
 from bench_graphs import settings
 
 BENCH_API = 1
 
 KINDS = ("graph", "graph_pair")
 VERTEX_ORDER = {"vertex order": "bench_graphs.invariance:shuffle_vertices"}
+
+
+@hookimpl
+def register_kinds() -> Iterator[KindSpec]:
+    yield KindSpec("graph", "bench_graphs:Graphs", "Pass bench_graphs.Graphs.from_networkx(graphs).")
+    yield KindSpec(
+        "graph_pair",
+        "bench_graphs:GraphPairs",
+        "Pass bench_graphs.GraphPairs(Graphs.from_networkx(parents), Graphs.from_networkx(children)).",
+    )
 
 
 @hookimpl

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench_core import ClassifierSpec, DatasetSpec, SectionSpec, hookimpl
+from bench_core import ClassifierSpec, DatasetSpec, KindSpec, SectionSpec, hookimpl
 from bench_series.settings import (
     FRACTION_LABEL,
     BnnSettings,
@@ -15,6 +15,11 @@ from bench_series.settings import (
 
 BENCH_API = 1
 KINDS = ("series",)
+
+
+@hookimpl
+def register_kinds() -> Iterator[KindSpec]:
+    yield KindSpec("series", "bench_series:Series", "Pass bench_series.Series.from_rows(rows), with NaN for a gap.")
 
 
 @hookimpl
@@ -41,6 +46,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         BnnSettings,
         "The baseline network: a three-layer perceptron on packed or interpolated values.",
         accepts=NetworkSettings.accepts,
+        runs_here=NetworkSettings.runs_here,
         sample={"epochs": 3},
     )
     yield ClassifierSpec(
@@ -51,6 +57,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "The probabilistic numeric network: three layers on samples of a Gaussian process.",
         budget="samples",
         accepts=NetworkSettings.accepts,
+        runs_here=NetworkSettings.runs_here,
         sample=sampled,
     )
     yield ClassifierSpec(
@@ -62,6 +69,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         budget="samples",
         workload="network",
         accepts=NetworkSettings.accepts,
+        runs_here=NetworkSettings.runs_here,
         sample=sampled,
     )
     yield ClassifierSpec(

@@ -12,7 +12,6 @@ MAX_LENGTH = 100_000
 """Grid points of a series."""
 MAX_SAMPLES = 10_000
 FRACTION_LABEL = "kept fraction"
-ARCHIVE_URL = "https://www.timeseriesclassification.com/aeon-toolkit/{name}.zip"
 
 TimeOrigin = Literal["auto", "own", "shared"]
 
@@ -27,7 +26,8 @@ class SeriesSettings:
     """A folder or zip file that holds NAME_TRAIN and NAME_TEST, or one of those files."""
     name: str | None = None
     """The set to download or, with `path`, to pick from that folder."""
-    url: str = ARCHIVE_URL
+    url: str | None = None
+    """The address of a zip, with {name} for the set's name, in place of the archive's own sources."""
     per_class: Annotated[int, Ge(1), Le(10_000)] = 50
     """Generated charts of each pattern, for training and again for testing."""
     max_length: Annotated[int, Ge(2), Le(MAX_LENGTH)] | None = None
@@ -54,13 +54,15 @@ class NetworkSettings:
     """The most channels × grid points whose dense layers train in 2 GiB."""
 
     def accepts(self, facts: Mapping[str, Any]) -> None:
-        """Refuse series too long for dense layers, and a device that this machine lacks."""
+        """Refuse series too long for dense layers."""
         longest = self.max_modes // self.channels
         if facts.get("length", 0) > longest:
             raise InputError(
                 f"series of {facts['length']:,} points are too long for its dense layers: the limit is {longest:,} "
                 f"with {self.channels} channels.\nResample them with dataset.max_length={longest} or less."
             )
+
+    def runs_here(self) -> None:
         if self.device != "cpu":
             from bench_series.devices import find_device
 

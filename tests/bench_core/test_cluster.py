@@ -7,22 +7,24 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.bench_core.test_staleness import plugin, said
 from tests.bench_core.workbench import TOY, wait_until
 
 pytest.importorskip("distributed")
 
 
 class Dask:
-    def __init__(self, bench):
+    def __init__(self, bench, **environment):
         self._bench = bench
         file = bench.folder / "scheduler.json"
         options = ("--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0", f"--scheduler-file={file}")
-        self._start("scheduler", "scheduler", *options)
+        self._start("scheduler", "scheduler", *options, **environment)
         wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 
@@ -106,3 +108,23 @@ def test_an_absent_scheduler_is_bad_input(bench):
         unused.bind(("127.0.0.1", 0))
         finished = bench.toy(f"cluster=tcp://127.0.0.1:{unused.getsockname()[1]}")
     assert finished.code == 2 and "cannot reach a Dask scheduler" in finished.err
+
+
+def test_lost_workers_cost_no_cell_and_dasks_settings_do_not_reach_it(bench):
+    dask = Dask(bench, DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0")  # So one loss counts as four do by default.
+    fit = "open(f'{HOME}/began', 'w'); time.sleep(0 if os.path.exists(f'{HOME}/cure') else 200)"
+    mine = plugin(
+        bench, "'MALLOC_TRIM_THRESHOLD_' in os.environ", top=f"import os, time; HOME = '{bench.folder}'", fit=fit
+    )
+    run = bench.start(*TOY, mine, "classifiers=[mine]", f"cluster={dask.address}")
+    for name, stop in (("killed", signal.SIGKILL), ("preempted", signal.SIGTERM)):
+        worker = psutil.Process(dask.add_worker(name, "--no-nanny").pid)
+        wait_until((bench.folder / "began").exists)
+        (bench.folder / "began").unlink()
+        for process in [*reversed(worker.children(recursive=True)), worker]:
+            with suppress(psutil.Error):
+                process.send_signal(stop)
+    bench.write("cure", "")
+    dask.add_worker("last", MALLOC_TRIM_THRESHOLD_="65536")
+    finished = bench.finish(run)
+    assert finished.code == 0 and said() == {"mine": 0}, finished.err

@@ -126,7 +126,7 @@ def test_code_edited_during_a_run_is_not_stored_as_the_planned_code(bench):
     bench.write("plug/mine.py", editor)
     bench.write("plug/aid.py", "LABEL = 0\n")
     assert bench.toy("--plugin=plug/mine.py", "classifiers=[constant]", "workers=1").code == 1
-    assert sorted(bench.results()["status"]) == ["code_mismatch", "ok"]
+    assert bench.results()["status"].tolist() == ["code_mismatch"] * 2
 
 
 def test_a_dry_run_says_why_and_writes_nothing(bench):

@@ -39,3 +39,30 @@ def test_compiled_code_follows_an_edit_to_a_callee_in_another_file(bench):
         bench.write("inner.py", f"from bench_core import compiled\n@compiled\ndef g(): return {value}")
         run = subprocess.run([sys.executable, "-c", "import outer; print(outer.f())"], capture_output=True, text=True)
         assert run.stdout.strip() == value, run.stderr
+
+
+FROZEN = """
+import numpy as np
+from bench_core import compiled
+from second import callee, constants
+
+WEIGHTS = np.loadtxt("weights")
+
+@compiled
+def f():
+    return WEIGHTS[0] + callee.g() + constants.TABLE[0]
+"""
+
+
+def test_compiled_code_follows_global_arrays_and_installed_packages_and_is_otherwise_reused(bench, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", "site-packages")
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    bench.write("site-packages/first/kernel.py", FROZEN)
+    bench.write("site-packages/second/constants.py", "import numpy as np; TABLE = np.loadtxt('table')")
+    code = "from first.kernel import f; print(int(f()), sum(f.stats.cache_hits.values()))"
+    for weight, called, entry, hits in ((1, 0, 0, 0), (1, 0, 0, 1), (2, 0, 0, 0), (2, 10, 0, 0), (2, 10, 100, 0)):
+        bench.write("weights", f"{weight} 0")
+        bench.write("table", f"{entry} 0")
+        bench.write("site-packages/second/callee.py", f"import numba\n@numba.njit\ndef g(): return {called}")
+        run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        assert run.stdout.split() == [str(weight + called + entry), str(hits)], run.stderr

@@ -110,7 +110,7 @@ def test_limits_are_refused_with_a_remedy():
     with pytest.raises(InputError, match=r"(?s)limit is 512.*dataset.max_length=512"):
         SpnnSettings().accepts({"length": 513})
     with pytest.raises(InputError, match=r"(?s)unknown torch device 'cuda:99'.*cpu"):
-        PnnSettings(device="cuda:99").accepts({})
+        PnnSettings(device="cuda:99").runs_here()
     with pytest.raises(InputError, match="even number"):
         PnnSettings(samples=5, antithetic=True)
 

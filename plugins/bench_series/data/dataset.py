@@ -1,17 +1,17 @@
 """The dataset `series`."""
 
 from dataclasses import replace
-from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import Data, InputError, Split, derive_seed, fetch_archive
+from bench_core import Data, InputError, Split, derive_seed
+from bench_series.data.archive import download
 from bench_series.data.control_charts import control_charts
 from bench_series.data.sampling import resample, subsample
 from bench_series.series import Series
 from bench_series.settings import MAX_LENGTH, SeriesSettings
+from bench_series.ucr.files import set_names
 from bench_series.ucr.reader import read_ucr
 
 
@@ -44,8 +44,11 @@ def _generated(settings: SeriesSettings, seed: int) -> Data:
 
 
 def _read(settings: SeriesSettings, seed: int) -> Data:
-    path = _download(settings.url, settings.name or "") if settings.path is None else settings.path
-    found = read_ucr(path, settings.name, settings.time_origin)
+    if settings.path is None:
+        folder = download(name := settings.name or "", settings.url)
+        found = read_ucr(folder, name if len(set_names(folder)) > 1 else None, settings.time_origin)
+    else:
+        found = read_ucr(settings.path, settings.name, settings.time_origin)
     note = f"Read from {' and '.join(file.name for file in found.files)}."
     if len(found.files) == 2:
         split = Split(np.arange(found.first_count), np.arange(found.first_count, len(found.series)))
@@ -56,12 +59,7 @@ def _read(settings: SeriesSettings, seed: int) -> Data:
         raise InputError(f"{found.files[0]}: too few series. Training needs two classes, and testing one series.")
     if settings.path is None:
         note += " From the UCR Time Series Archive (Dau et al.) and its donors."
-    return Data(found.series, found.labels, [split], name=found.name, note=note)
-
-
-def _download(url: str, name: str) -> Path:
-    remedy = "Names are case-sensitive. Or download the set yourself, and pass its zip or folder as dataset.path="
-    return fetch_archive(url.replace("{name}", quote(name, safe="")), name, remedy)
+    return Data(found.series, found.labels, [split], name=settings.name or found.name, note=note)
 
 
 def _halves(labels: NDArray[np.str_], rng: np.random.Generator) -> Split:

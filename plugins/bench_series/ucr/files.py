@@ -22,6 +22,10 @@ def find_files(path: Path, name: str | None = None) -> tuple[str, list[Path]]:
     return _search(path if path.is_dir() else unpack_archive(path), name, path)
 
 
+def set_names(folder: Path) -> list[str]:
+    return sorted({name for name, _, _ in _group(sorted(folder.rglob("*_*")))})
+
+
 def _search(folder: Path, name: str | None, shown: Path) -> tuple[str, list[Path]]:
     groups = _group(sorted(folder.rglob("*_*")))
     names = sorted({found for found, _, _ in groups})

@@ -64,3 +64,16 @@ def test_training_sets_with_nothing_to_learn(kernel):
     assert Svm(kernel).fit(np.eye(3), np.full(3, 4)).predict(np.eye(3)).tolist() == [4, 4, 4]
     assert Svm(kernel).fit(np.ones((20, 2)), np.arange(20) > 3).predict(np.ones((1, 2))).tolist() == [True]
     assert Svm(kernel).fit(np.eye(2), np.arange(2)).predict(np.eye(2)).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_many_classes_decide_as_scikit_learn_does_without_dense_weights(kernel):
+    rng = np.random.default_rng(0)
+    labels = np.arange(390) % 13
+    features = sparse.csr_array(rng.poisson(rng.random((13, 80))[labels] ** 4).astype(float))
+    svm = Svm(kernel).fit(features[:100], labels[:100])
+    known = features[:100].toarray()
+    scale = {"C": svm.tuned["C"] / known.var(axis=0).sum()} if kernel == "linear" else svm.tuned
+    peer = SVC(kernel=kernel, **scale).fit(known, labels[:100])
+    assert np.mean(svm.predict(features[100:]) == peer.predict(features[100:].toarray())) > 0.99
+    assert sparse.issparse(svm.duals) and svm.weights.shape[1] == 1

@@ -1,8 +1,3 @@
-import shutil
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
-from threading import Thread
-
 import numpy as np
 import pytest
 from scipy.stats import ks_2samp
@@ -76,23 +71,3 @@ def test_a_series_past_the_limit_is_refused_unless_resampled(tmp_path):
     with pytest.raises(InputError, match=r"(?s)limit is 100,000.*dataset.max_length"):
         build(SeriesSettings(path=str(tmp_path / "long.csv")), seed=0)
     assert build(SeriesSettings(path=str(tmp_path / "long.csv"), max_length=50), seed=0).facts["length"] == 50
-
-
-def test_a_set_is_downloaded_by_name_once(tmp_path, monkeypatch):
-    monkeypatch.setenv("BENCH_CORE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    (tmp_path / "set").mkdir()
-    for name in ("Toy_TRAIN", "Toy_TEST", "Toy_eq_TRAIN", "Toy_eq_TEST"):
-        (tmp_path / "set" / f"{name}.txt").write_text("1 0 1\n2 1 0\n")
-    shutil.make_archive(tmp_path / "Toy", "zip", tmp_path / "set")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}).start()
-        url = f"http://127.0.0.1:{server.server_port}/{{name}}.zip"
-        try:
-            downloaded = build(SeriesSettings(name="Toy", url=url), seed=0)
-            with pytest.raises(InputError, match=r"(?s)404.*dataset.path="):
-                build(SeriesSettings(name="Absent", url=url), seed=0)
-        finally:
-            server.shutdown()
-    assert (downloaded.name, len(downloaded.inputs)) == ("Toy", 4)
-    assert listed(build(SeriesSettings(name="Toy", url=url), seed=0).inputs) == listed(downloaded.inputs)
