@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, stdtr
+from scipy.special import bdtr, ndtr, ndtri, stdtr
 
 from bench_core.analysis.evidence import Evidence, gather, grouped, per_study, sample_of
 from bench_core.analysis.names import frame_of
@@ -18,7 +18,7 @@ from bench_core.store.study import Study
 
 MOST_METHODS_FOR_ALL_PAIRS = 30
 CLEAR_LEVEL = 1e-4
-"""A lead with a corrected p above this often fails to show under another seed."""
+"""One seed's lead is clear if its p stays below this when the training set, too, counts as drawn by chance."""
 
 
 class Standing(StrEnum):
@@ -44,6 +44,8 @@ class Comparison(NamedTuple):
     p: float
     p_adjusted: float
     different: bool
+    clear: bool
+    """Whether the difference should show under another seed too."""
 
     @property
     def beats(self) -> bool:
@@ -52,7 +54,7 @@ class Comparison(NamedTuple):
     @property
     def standing(self) -> Standing:
         if self.beats:
-            return Standing.BEATS if self.p_adjusted < CLEAR_LEVEL else Standing.NARROWLY
+            return Standing.BEATS if self.clear else Standing.NARROWLY
         if self.different:
             return Standing.WORSE
         return Standing.CLOSE if self.difference > 0 and self.p < LEVEL else Standing.NOT_SHOWN
@@ -138,12 +140,22 @@ def _accuracy(method: Evidence) -> float:
 
 
 def _compare(pairs: Iterable[tuple[Evidence, Evidence]], family: int | None = None) -> list[Comparison]:
-    tested = [(first.key, second.key, _test(*shared)) for first, second in pairs if (shared := _shared(first, second))]
+    tested = [(first, second.key, _test(*shared)) for first, second in pairs if (shared := _shared(first, second))]
     adjusted = holm([test[-1] for *_, test in tested], family).tolist()
-    return [
-        Comparison(first.dataset, first.size, first.method, second.method, *test, p, p < LEVEL)
-        for (first, second, test), p in zip(tested, adjusted, strict=True)
-    ]
+    rows = []
+    for (first, second, test), p in zip(tested, adjusted, strict=True):
+        names = first.key.dataset, first.key.size, first.key.method, second.method
+        rows.append(Comparison(*names, *test, p, p < LEVEL, p < LEVEL and _outlasts_retraining(first, *test[:3])))
+    return rows
+
+
+def _outlasts_retraining(method: Evidence, lead: float, low: float, high: float) -> bool:
+    """Several seeds show that. For one, Nadeau and Bengio's correction stands in for another training set."""
+    if len(method.outcomes) > 1:
+        return True
+    inflation = 1 + method.outcomes[0].batch_size / method.outcomes[0].train_count
+    error = max(lead - low, high - lead) / ndtri(1 - LEVEL / 2)
+    return bool(2 * ndtr(-abs(lead) / (error * inflation**0.5)) < CLEAR_LEVEL)
 
 
 def _shared(first: Evidence, second: Evidence) -> tuple[Sample, Floats] | None:

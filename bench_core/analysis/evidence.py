@@ -55,6 +55,7 @@ class Outcome:
     """By clock, and by whether an input is decided alone. NaN where there is no such time."""
     disturbed: NDArray[np.bool_]
     batch_size: float
+    train_count: int
     origin: Origin
 
 
@@ -156,6 +157,7 @@ def _outcome(study: Study, rows: list[Any], point: PointRecord, groups: Partitio
         timings=_timings(rows, cell),
         disturbed=np.array(cell.disturbed or [False] * len(rows)),
         batch_size=cell.batch_size or len(point.labels) / (point.folds.max() + 1),
+        train_count=point.train_count,
         origin=Origin(**{name: cell.provenance[name] for name in Origin._fields if name in cell.provenance}),
     )
 

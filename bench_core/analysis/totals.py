@@ -3,7 +3,7 @@
 from math import inf
 from typing import NamedTuple
 
-from bench_core.analysis.soonest import Race
+from bench_core.analysis.soonest import MOST_TIED_RATIO, Race
 from bench_core.analysis.targets import Finish
 from bench_core.store.study import Study
 
@@ -39,7 +39,9 @@ def reigns(race: Race) -> list[Reign]:
     """The cheapest measured methods, from one query to ever more."""
     if race.winner is None:
         return []
-    found = [Reign(by_total(race.measured, 1)[0], 1)]
+    least = min(total_seconds(finish, 1) for finish in race.measured)
+    # A fit is timed once, so of those that start about level, the one with the quickest decisions starts.
+    found = [Reign(next(each for each in race.measured if total_seconds(each, 1) <= MOST_TIED_RATIO * least), 1)]
     while True:
         ruler = found[-1].finish
         successor = min(race.measured, key=lambda finish: (overtakes_at(finish, ruler), finish.seconds))

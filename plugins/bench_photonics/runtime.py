@@ -16,13 +16,12 @@ def device_time(settings: DeviceSettings, workload: Mapping[str, float]) -> Devi
         "reprogramming": settings.reprogramming_seconds,
         "the light's transit": transit_seconds(workload["modes"]),
     }
-    training_input = DeviceTime(loading, workload["training_shots"] - 1, settings.repetition_hz)
-    return DeviceTime(
-        stages=loading | {"the SVM": workload["svm_seconds"]},
-        pulses=workload["shots"] - 1,
-        rate_hz=settings.repetition_hz,
-        fit_seconds=workload["training_inputs"] * training_input.seconds + workload["training_svm_seconds"],
-    )
+    fit_seconds = None
+    if "training_shots" in workload:
+        training_input = DeviceTime(loading, workload["training_shots"] - 1, settings.repetition_hz)
+        fit_seconds = workload["training_inputs"] * training_input.seconds + workload["training_svm_seconds"]
+    stages = loading | {"the SVM": workload["svm_seconds"]}
+    return DeviceTime(stages, workload["shots"] - 1, settings.repetition_hz, fit_seconds)
 
 
 def transit_seconds(layers: float) -> float:

@@ -16,6 +16,7 @@ from tests.bench_photonics.classifiers.batches import stars_and_matchings
 
 def test_device_time_is_equation_45():
     workload = {"shots": 1001, "modes": 12, "takagi_seconds": 2e-5, "svm_seconds": 3e-7}
+    assert device_time(DeviceSettings(), workload).fit_seconds is None
     workload |= {"training_inputs": 750, "training_shots": 101, "training_svm_seconds": 0.5}
     transit = 1.44 * 12 * 1e-13 / 3
     assert device_time(DeviceSettings(), workload).seconds == pytest.approx(

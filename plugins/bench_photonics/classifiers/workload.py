@@ -1,6 +1,6 @@
 """The classical stages around a device's shots. They are timed on the classical methods' clock."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,8 +47,8 @@ def probe_takagi(
 def _takagi_seconds(graphs: Graphs) -> float:
     """Graphs past `MOST_TIMED_MODES` would take minutes, so a random graph of that size is timed and scaled."""
     large = graphs.vertex_counts > MOST_TIMED_MODES
-    small = graphs[~large]
-    seconds = measure(lambda: _decompose(small)).seconds
+    stacks = list(_stacks(graphs[~large]))
+    seconds = measure(lambda: _decompose(stacks)).seconds
     if large.any():
         edges = np.triu(np.random.default_rng(0).random((MOST_TIMED_MODES,) * 2) < 0.01, 1)
         matrix = (edges | edges.T).astype(np.float64)
@@ -56,9 +56,14 @@ def _takagi_seconds(graphs: Graphs) -> float:
     return float(seconds)
 
 
-def _decompose(graphs: Graphs) -> None:
+def _decompose(stacks: list[Graphs]) -> None:
+    for stack in stacks:
+        takagi(stack.adjacency())
+
+
+def _stacks(graphs: Graphs) -> Iterator[Graphs]:
+    """Graphs of one size, as many as fit in memory. Sorting them so is our batching, and off the device's clock."""
     for members in same_sizes(graphs):
         together = max(1, ENTRIES_AT_ONCE // max(1, graphs.vertex_counts[members[0]]) ** 2)
         for first in range(0, len(members), together):
-            chosen = members[first : first + together]
-            takagi((graphs if len(chosen) == len(graphs) else graphs[chosen]).adjacency())
+            yield graphs[members[first : first + together]]

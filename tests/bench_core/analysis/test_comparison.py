@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_1samp
@@ -71,3 +73,11 @@ def test_only_a_better_classifier_beats_the_control():
         "worse": "worse",
     }
     assert control_tests(simulate(methods, control="absent")).empty
+
+
+def test_a_small_lead_of_one_model_is_narrow_however_large_the_test_set():
+    study = simulate(
+        [Method("count", 0.7), Method("small", 0.72), Method("large", 0.9)], examples=50_000, control="count"
+    )
+    study.records["p0"] = replace(study.records["p0"], train_count=750)
+    assert control_tests(study).set_index("first")["standing"].to_dict() == {"large": "yes", "small": "narrowly"}

@@ -4,7 +4,7 @@ import pytest
 from bench_core.analysis import pareto_front, races, scaling_table, tie_rate_table, time_table, time_to_target
 from bench_core.analysis.sampling import Sample
 from bench_core.analysis.targets import choose_budgets
-from bench_core.analysis.totals import reigns
+from bench_core.analysis.totals import reigns, total_seconds
 from tests.bench_core.analysis.simulation import Method, simulate
 
 LADDER = {1: 0.55, 3: 0.65, 9: 0.75, 27: 0.85, 81: 0.86}
@@ -123,7 +123,8 @@ def test_the_cheapest_method_by_queries_is_the_one_that_a_search_finds():
         rulers = reigns(races(simulate(methods, examples=10))[0])
         for queries in np.geomspace(1, 1e10, 200):
             ruler = [each for each in rulers if each.queries <= queries][-1]
-            assert ruler.finish.key.method == f"m{np.argmin(costs @ [1, queries])}"
+            excess = total_seconds(ruler.finish, queries) / np.min(costs @ [1, queries])
+            assert excess <= (1.5 if ruler is rulers[0] else 1 + 1e-9)
 
 
 def test_at_its_tie_rate_the_device_takes_as_long_as_the_winner():
