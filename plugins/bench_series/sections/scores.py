@@ -28,7 +28,7 @@ def with_mean(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The seeds' accuracies under each fraction's heading, and then each seed's mean over the fractions."""
     groups = {f"{fraction:g}": rows for fraction, rows in scores.groupby("size", sort=False)}
     if len(groups) > 1:
-        groups["Mean"] = scores.groupby("seed").mean(skipna=False)
+        groups["Mean"] = scores.groupby("seed").mean().mask(scores.isna().groupby("seed").any())
     return groups
 
 
