@@ -7,6 +7,12 @@ from .files.downloads import fetch_archive as fetch_archive
 from .files.downloads import fetch_file as fetch_file
 from .files.downloads import unpack_archive as unpack_archive
 from .files.folders import cache_folder as cache_folder
+from .files.layout import heading_of as heading_of
+from .files.tables import TextTable as TextTable
+from .files.tables import read_table as read_table
+from .files.text import plain_name as plain_name
+from .files.text import read_bytes as read_bytes
+from .files.text import read_text as read_text
 from .plugin.data import Data as Data
 from .plugin.data import Split as Split
 from .plugin.declaration import classifier as classifier

@@ -93,6 +93,7 @@ def _record(spec: DatasetSpec, settings: Any, data: Data, classes: list[str]) ->
         labels=data.labels[tested],
         groups=tested if data.groups is None else data.groups[tested],
         folds=np.repeat(np.arange(len(data.splits)), [len(split.test) for split in data.splits]),
+        class_counts=np.bincount(data.labels).tolist(),
     )
 
 

@@ -16,7 +16,9 @@ from bench_core.store.records import CellRecord, Status
 
 def point_key(built: Built) -> str:
     record = built.record
-    return digest([built.content, record.name, record.size, record.note, record.facts, record.classes])
+    return digest(
+        [built.content, record.name, record.size, record.note, record.facts, record.classes, record.class_counts]
+    )
 
 
 def blocked_row(suite: str, slot: Slot, failure: Outcome) -> dict[str, Any]:

@@ -125,7 +125,11 @@ def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
     def run_all(jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
         return with_progress(pool.run_all(jobs, _workers(planned, len(jobs))), len(jobs), "datasets")
 
-    return grid_of(registry, planned, prepare_points(registry, planned, run_all))
+    grid = grid_of(registry, planned, prepare_points(registry, planned, run_all))
+    largest = {cell.dataset: cell.data.record for cell in sorted(grid.cells, key=lambda cell: cell.data.record.size)}
+    for name, point in largest.items():
+        notice(f"data: {name}, at size {point.size:g}: {point.summary}")
+    return grid
 
 
 def _in_running_order(cells: list[Cell]) -> list[Cell]:

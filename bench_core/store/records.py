@@ -41,6 +41,16 @@ class PointRecord:
     """Shape (examples,): examples that are not independent share a number."""
     folds: NDArray[np.integer]
     """Shape (examples,): the split that tests each example."""
+    class_counts: list[int] = field(default_factory=list)
+    """Over all examples, the training ones too. Format 1 lacks them."""
+
+    @property
+    def summary(self) -> str:
+        """What was read, in a line."""
+        classes = [f"{name} ({count:,})" for name, count in zip(self.classes, self.class_counts, strict=False)]
+        listed = ", ".join(classes if len(classes) <= 12 else [*classes[:10], "..."])
+        counts = f"{sum(self.class_counts):,} examples in {len(classes):,} classes: {listed}. " if classes else ""
+        return f"{counts}{self.note}".strip()
 
 
 @dataclass(frozen=True)

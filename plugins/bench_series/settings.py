@@ -17,7 +17,18 @@ TimeOrigin = Literal["auto", "own", "shared"]
 
 
 @dataclass(frozen=True)
-class SeriesSettings:
+class Columns:
+    """The columns of a table: each a heading, or first, last or none. By default, a conventional heading."""
+
+    label: str | None = None
+    id: str | None = None
+    time: str | None = None
+    channel: str | None = None
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class SeriesSettings(Columns):
     """Generated control charts, unless `path` or `name` gives a UCR set."""
 
     fraction: Annotated[float, Gt(0), Le(1)] = 1.0

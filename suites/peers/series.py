@@ -103,7 +103,7 @@ def _reading(train_file: Path, what: str) -> Comparison:
     return Comparison(
         f"Reading UCR {train_file.suffix}, {what}",
         "aeon",
-        2,
+        1,
         partial(read_ucr, train_file),
         lambda: [reader(str(file)) for file in files],
         _same_set,

@@ -13,6 +13,8 @@ def test_the_command_writes_results_and_a_second_run_computes_nothing(bench):
     first = bench.finish(bench.start(*TOY))
     assert first.code == 0, first.err
     assert "4 computed, 0 cached" in first.err
+    for text in (first.err, (bench.out / "report.html").read_text("utf-8")):
+        assert "80 examples in 2 classes: no (40), yes (40)" in text
     table = pd.read_csv(bench.out / "results.csv")
     assert list(table.columns[:12]) == [
         *("suite", "dataset", "size", "classifier", "variant", "seed", "budget", "status"),

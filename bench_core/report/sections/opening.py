@@ -15,11 +15,18 @@ from bench_core.store.study import Study
 
 
 def answer(study: Study) -> Section:
-    return Section("The answer", [*paragraphs(study), *map(_figure, views(study))])
+    read = [_what_was_read(study, view) for view in views(study)]
+    return Section("The answer", [*paragraphs(study), *map(_figure, views(study)), *read])
 
 
 def leaderboard(study: Study) -> Section | None:
     return Section("Standings", [standings(study, view) for view in views(study)]) if views(study) else None
+
+
+def _what_was_read(study: Study, view: View) -> str:
+    rows = study.finished
+    point = study.point(rows.loc[(rows["dataset"] == view.dataset) & (rows["size"] == view.size), "point"].iloc[0])
+    return f"The data, {view.dataset} at {view.at(view.size)}: {point.summary}"
 
 
 def _figure(view: View) -> Figure:

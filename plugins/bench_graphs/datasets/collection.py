@@ -42,4 +42,7 @@ def _load(settings: TuSettings, seed: int) -> tuple[str, str, Graphs, NDArray]:
         note = "From TUDataset (Morris et al. 2020); the set's own README gives its authors."
     else:
         return "growth_models", growth_models.NOTE, *growth_models.generate(seed)
-    return stem.name, note, *read_set(stem)
+    graphs, classes, empty = read_set(stem, settings.vertex_labels)
+    sizes = f"Graphs of {graphs.vertex_counts.min():,} to {graphs.max_vertices:,} vertices"
+    left_out = f"; {empty:,} more have no vertex, and are left out" if empty else ""
+    return stem.name, f"{sizes}{left_out}. {note}", graphs, classes

@@ -133,6 +133,8 @@ class MatchedSettings(GeneratedSettings):
 class TableSettings:
     path: str | None = None
     """A table with the columns `parent` and `child`, in graph6."""
+    label: str | None = None
+    """The column of the labels: a heading, or first, last or none. By default, a conventional heading."""
     test_share: Share = 0.25
     """Used where the table has no `split` column."""
     labelled: bool = False

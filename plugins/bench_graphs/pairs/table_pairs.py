@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import Data, InputError, Split, derive_seed
+from bench_core import Data, InputError, Split, derive_seed, plain_name
 from bench_graphs.containers import GraphPairs, Graphs
 from bench_graphs.minors.batch import decide_pairs
 from bench_graphs.pairs.fingerprints import fingerprints, number_groups
@@ -17,9 +17,7 @@ def build(settings: TableSettings, seed: int) -> Data:
     if settings.path is None:
         raise InputError("the dataset 'pair_table' needs a file: dataset.path=pairs.csv")
     path = Path(settings.path).expanduser()
-    found = list(read_rows(path))
-    if not found:
-        raise InputError(f"{path}: no pair follows the header")
+    found, label_column = read_rows(path, settings.label)
     rows = [row for row in found if row.labelled in (None, settings.labelled)]
     other_form = f"dataset.labelled={str(not settings.labelled).lower()}"
     if not rows:
@@ -39,7 +37,10 @@ def build(settings: TableSettings, seed: int) -> Data:
     _check_split(path, labels, groups, tested)
 
     computed = sum(row.is_minor is None for row in rows)
-    note = f"{len(rows):,} pairs from {path.name}: {len(rows) - computed:,} labels as given, {computed:,} computed."
+    note = (
+        f"Parents of {pairs.parents.vertex_counts.min()} to {pairs.max_vertices} vertices, from {path.name}: "
+        f"{len(rows) - computed:,} labels from {label_column}, {computed:,} computed."
+    )
     if len(rows) < len(found):
         note += f" {len(found) - len(rows):,} rows are left out by their column 'labelled'; {other_form} selects them."
     return Data(
@@ -48,7 +49,7 @@ def build(settings: TableSettings, seed: int) -> Data:
         [Split(np.flatnonzero(~tested), np.flatnonzero(tested))],
         groups,
         size=pairs.max_vertices,
-        name=path.stem,
+        name=plain_name(path).stem,
         note=note,
         facts={"max_vertices": pairs.max_vertices, "parents": int(groups.max()) + 1, "labelled": settings.labelled},
     )

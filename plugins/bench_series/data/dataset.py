@@ -1,6 +1,6 @@
 """The dataset `series`."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from bench_series.data.archive import download
 from bench_series.data.control_charts import control_charts
 from bench_series.data.sampling import resample, subsample
 from bench_series.series import Series
-from bench_series.settings import MAX_LENGTH, SeriesSettings
+from bench_series.settings import MAX_LENGTH, Columns, SeriesSettings
 from bench_series.ucr.files import set_names
 from bench_series.ucr.reader import read_ucr
 
@@ -44,12 +44,15 @@ def _generated(settings: SeriesSettings, seed: int) -> Data:
 
 
 def _read(settings: SeriesSettings, seed: int) -> Data:
+    columns = {each.name: getattr(settings, each.name) for each in fields(Columns)}
     if settings.path is None:
         folder = download(name := settings.name or "", settings.url)
-        found = read_ucr(folder, name if len(set_names(folder)) > 1 else None, settings.time_origin)
+        found = read_ucr(folder, name if len(set_names(folder)) > 1 else None, settings.time_origin, **columns)
     else:
-        found = read_ucr(settings.path, settings.name, settings.time_origin)
-    note = f"Read from {' and '.join(file.name for file in found.files)}."
+        found = read_ucr(settings.path, settings.name, settings.time_origin, **columns)
+    counts, reading = found.series.counts, f" ({found.reading})" if found.reading else ""
+    lengths = " to ".join(dict.fromkeys(f"{count:,}" for count in (counts.min(), counts.max())))
+    note = f"Series of {lengths} observations, from {' and '.join(file.name for file in found.files)}{reading}."
     if len(found.files) == 2:
         split = Split(np.arange(found.first_count), np.arange(found.first_count, len(found.series)))
     else:

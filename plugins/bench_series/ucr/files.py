@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
-from bench_core import InputError, unknown, unpack_archive
+from bench_core import InputError, plain_name, unknown, unpack_archive
 
 SUFFIXES = (".ts", ".tsv", ".csv", ".txt", "", ".arff")
 """In order of preference: an archive holds several spellings, and .ts keeps the most."""
-_PART = re.compile(r"(?P<name>[^.].*)_(?P<part>train|test)(?P<suffix>\.ts|\.tsv|\.csv|\.txt|\.arff|)", re.IGNORECASE)
+PART = re.compile(
+    r"(?P<name>[^.].*)_(?P<part>train|test)(?P<suffix>\.ts|\.tsv|\.csv|\.txt|\.arff|)(\.gz|\.bz2|\.xz)?", re.IGNORECASE
+)
 
 
 def find_files(path: Path, name: str | None = None) -> tuple[str, list[Path]]:
@@ -15,8 +17,8 @@ def find_files(path: Path, name: str | None = None) -> tuple[str, list[Path]]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
     if path.is_file() and path.suffix.lower() != ".zip":
-        if (match := _PART.fullmatch(path.name)) is None:
-            return path.stem, [path]
+        if (match := PART.fullmatch(path.name)) is None:
+            return plain_name(path).stem, [path]
         parts = _group(list(path.parent.iterdir()))[match["name"], path.parent, match["suffix"].lower()]
         return match["name"], [parts[part] for part in ("train", "test") if part in parts]
     return _search(path if path.is_dir() else unpack_archive(path), name, path)
@@ -29,6 +31,8 @@ def set_names(folder: Path) -> list[str]:
 def _search(folder: Path, name: str | None, shown: Path) -> tuple[str, list[Path]]:
     groups = _group(sorted(folder.rglob("*_*")))
     names = sorted({found for found, _, _ in groups})
+    if not names and shown.is_file() and len(files := [each for each in folder.rglob("*") if each.is_file()]) == 1:
+        return files[0].stem, files
     if not names:
         raise InputError(f"{shown}: found no NAME_TRAIN and NAME_TEST files (.ts, .tsv, .csv, .txt, .arff or bare).")
     if name is None and len(names) > 1:
@@ -50,6 +54,6 @@ def _group(paths: list[Path]) -> dict[tuple[str, Path, str], dict[str, Path]]:
     """The parts that each name, folder and suffix has."""
     groups: dict[tuple[str, Path, str], dict[str, Path]] = {}
     for path in paths:
-        if (match := _PART.fullmatch(path.name)) and path.is_file():
+        if (match := PART.fullmatch(path.name)) and path.is_file():
             groups.setdefault((match["name"], path.parent, match["suffix"].lower()), {})[match["part"].lower()] = path
     return groups

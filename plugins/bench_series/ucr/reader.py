@@ -7,14 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import InputError
+from bench_core import InputError, plain_name, read_text
 from bench_series.series import Floats, Series
-from bench_series.settings import TimeOrigin
-from bench_series.ucr.arff import read_arff
-from bench_series.ucr.delimited import read_delimited
-from bench_series.ucr.files import find_files
-from bench_series.ucr.source import Rows, read_lines
-from bench_series.ucr.ts import read_ts
+from bench_series.settings import Columns, TimeOrigin
+from bench_series.ucr.declared import read_arff, read_ts
+from bench_series.ucr.files import PART, SUFFIXES, find_files
+from bench_series.ucr.rows import Rows
+from bench_series.ucr.tabular import read_tabular
 
 _SPARSEST = 4
 """Regular stamps keep their own grid while it has at most this many points for each one of the longest series."""
@@ -29,19 +28,28 @@ class UcrSet:
     labels: NDArray[np.str_]
     first_count: int
     """The number of series in the first file."""
+    reading: str
+    """How a table was understood."""
 
 
-def read_ucr(path: str | PathLike[str], name: str | None = None, time_origin: TimeOrigin = "auto") -> UcrSet:
-    """Read a folder, a zip file or a file. `name` picks one set from a folder of several."""
+def read_ucr(
+    path: str | PathLike[str], name: str | None = None, time_origin: TimeOrigin = "auto", **columns: str | None
+) -> UcrSet:
+    """Read a folder, a zip file or a file. `name` picks one set from a folder of several.
+
+    For a table, `label`, `id`, `time`, `channel` and `value` each name a column: a heading, "first", "last" or "none".
+    """
     name, files = find_files(Path(path).expanduser(), name)
-    parts = [_read_file(file) for file in files]
-    if parts[0].clock != parts[-1].clock:
-        raise parts[-1].lines[0].error(f"times are given by {parts[-1].clock}, but in {files[0]} by {parts[0].clock}.")
+    parts = [_read_file(file, Columns(**columns)) for file in files]
+    labels = np.concatenate([part.labels for part in parts])
+    _check_together(parts, labels)
     counts = np.concatenate([part.counts for part in parts])
     values = np.concatenate([part.values for part in parts])
     if stamps := [part.stamps for part in parts if part.stamps is not None]:
         origin = "own" if time_origin == "auto" and parts[0].clock == "dates" else time_origin
         times = _grid_times(np.concatenate(stamps), counts, origin, files[0])
+    elif counts.min() == counts.max():
+        times = np.tile(np.arange(counts[0], dtype=np.float64), len(counts))
     else:
         places = np.arange(counts.max(), dtype=np.float64)
         times = np.concatenate([places[:count] for count in counts.tolist()])
@@ -49,12 +57,34 @@ def read_ucr(path: str | PathLike[str], name: str | None = None, time_origin: Ti
         counts = counts - np.add.reduceat(missing, counts.cumsum() - counts)
         times, values = times[~missing], values[~missing]
     series = Series.from_counts(counts, times, values, int(np.ceil(times.max())) + 1)
-    return UcrSet(name, files, series, np.concatenate([part.labels for part in parts]), len(parts[0].labels))
+    return UcrSet(
+        name, files, series, labels, len(parts[0].labels), "; ".join(dict.fromkeys(part.reading for part in parts))
+    )
 
 
-def _read_file(path: Path) -> Rows:
-    reader = {".ts": read_ts, ".arff": read_arff}.get(path.suffix.lower(), read_delimited)
-    return reader(read_lines(path))
+def _read_file(path: Path, columns: Columns) -> Rows:
+    suffix = plain_name(path).suffix.lower()
+    if suffix not in (*SUFFIXES, ".dat", ".data", ".tab"):
+        raise InputError(f"{path}: {suffix} files are not read. Save the series as .csv, .tsv, .txt, .ts or .arff.")
+    if reader := {".ts": read_ts, ".arff": read_arff}.get(suffix):
+        return reader(path, read_text(path))
+    return read_tabular(path, read_text(path), columns, bool(PART.fullmatch(path.name)))
+
+
+def _check_together(parts: list[Rows], labels: NDArray[np.str_]) -> None:
+    first, last = parts[0], parts[-1]
+    if first.clock != last.clock:
+        raise last.error(0, f"times are given by {last.clock}, but in {first.path} by {first.clock}.")
+    if first is not last and (shared := set(first.ids) & set(last.ids)):
+        raise last.error(
+            last.ids.index(min(shared)),
+            f"the id '{min(shared)}' is in {first.path.name} too. Give each series its own.",
+        )
+    if first.reading and len(labels) > 5 and (classes := len(set(labels))) > 0.8 * len(labels):
+        raise InputError(
+            f"{first.path}: {len(labels):,} series cannot have {classes:,} classes, as with {first.reading}. "
+            "For ids, set dataset.id=first; and set dataset.label= to a heading, last, or first of the rest."
+        )
 
 
 def _grid_times(stamps: Floats, counts: NDArray[np.int64], origin: TimeOrigin, path: Path) -> Floats:

@@ -19,6 +19,7 @@ FILES = {
     "graph_labels": "1\n-1\n1\n",
     "node_labels": "0\n1\n0\n2\n1\n1\n0\n",
 }
+TEMPORAL = "0, 0\n0, 0, 7, 1\n" + "0, 0\n" * 5
 GRAPHS = Graphs.from_edges([4, 2, 1], [[0, 1], [1, 2], [4, 5]], [0, 1, 0, 2, 1, 1, 0])
 
 
@@ -69,6 +70,13 @@ def test_other_forms_of_the_same_graphs(changes, tmp_path):
     assert read_tu(write(tmp_path, **changes))[0] == GRAPHS
 
 
+def test_graphs_without_a_vertex_are_left_out_and_counted_and_unused_labels_are_not_opened(tmp_path):
+    gaps = {"graph_indicator": "1\n1\n1\n1\n3\n3\n4\n", "graph_labels": "1\n7\n-1\n1\n7\n", "node_labels": b"\xff"}
+    data = build(TuSettings(path=str(write(tmp_path, **gaps)), vertex_labels=False, folds=2), 0)
+    assert data.inputs == Graphs(*GRAPHS.csr) and data.labels.tolist() == [1, -1, 1]
+    assert "2 more have no vertex" in data.note
+
+
 def test_text_classes_and_no_vertex_labels(tmp_path):
     graphs, classes = read_tu(write(tmp_path, graph_labels="très actif \ninert\ntrès actif\n", node_labels=None))
     assert classes.tolist() == ["très actif", "inert", "très actif"]
@@ -78,23 +86,25 @@ def test_text_classes_and_no_vertex_labels(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"A": "1, 2\n\n2, x\n"}, "Toy_A.txt, line 3: expected 2 whole numbers"),
-        ({"A": "1, x\n2, 3\n"}, "Toy_A.txt, line 1: expected 2 whole numbers"),
-        ({"A": "l, 2\n2, 3\n"}, "Toy_A.txt, line 1: expected 2 whole numbers"),
-        ({"A": "1, 2, 5\n"}, "line 1: expected 2 whole numbers"),
-        ({"A": "1, 2\n1.5, 2\n"}, "line 2: expected 2 whole numbers"),
+        ({"A": "1, 2\n\n2, x\n"}, "Toy_A.txt, line 3: column 2 holds 'x'"),
+        ({"A": "1, x\n2, 3\n"}, "Toy_A.txt, line 1: column . holds"),
+        ({"A": "l, 2\n2, 3\n"}, "Toy_A.txt, line 1: column . holds"),
+        ({"A": "1, 2, 5\n"}, "line 1: the row has 3 cells, not 2"),
+        ({"A": "1, 2\n1.5, 2\n"}, "line 2: .* but this is 1.5"),
         ({"A": "title\n1, 2\n0, 1\n"}, "line 3: vertices are numbered from 1 to 7"),
         ({"A": "1, 2\n4, 5\n"}, "line 2: this edge joins graph 1 to graph 2"),
         ({"A": "1, 2\n".encode("utf-16")}, "line 1: this is not UTF-8"),
         ({"graph_indicator": "0\n0\n0\n0\n1\n1\n2\n"}, "indicator.txt, line 1: graphs are numbered from 1"),
-        ({"A": ""}, "lists no edge"),
-        ({"A": "#REF!, 2\n2, 3\n"}, "line 1: expected 2 whole numbers"),
-        ({"graph_indicator": ""}, "lists no vertex"),
+        ({"A": ""}, "Toy_A.txt: the file holds no rows"),
+        ({"A": "#REF!, 2\n2, 3\n"}, "line 1: column 1 holds '#REF!'"),
+        ({"graph_indicator": ""}, "indicator.txt: the file holds no rows"),
         ({"graph_labels": "1\n2\n"}, "2 labels, but there are 3 graphs"),
         ({"graph_labels": "class\na\nb\na\n"}, "4 labels, but there are 3 graphs"),
-        ({"graph_labels": "1\n0.25\n1\n"}, "line 2: 0.25 is no class"),
-        ({"graph_labels": "1\n?\n1\n"}, "line 2: the label '.' is text"),
-        ({"graph_labels": None}, "Toy_graph_labels.txt: No such file"),
+        ({"graph_labels": "1\n0.25\n1\n"}, "line 2: 0.25 is no label"),
+        ({"graph_labels": "1\nx\n1\n"}, "line 2: column 1 holds 'x'"),
+        ({"graph_labels": None}, "Toy_graph_labels.txt: cannot read the file"),
+        ({"graph_labels": None, "graph_attributes": "0.5\n1\n2\n"}, "a regression set"),
+        ({"node_labels": TEMPORAL}, "line 2: .*temporal.*vertex_labels=false"),
         ({"node_labels": "1\n"}, "1 labels, but there are 7 vertices"),
     ],
 )

@@ -1,7 +1,10 @@
+import json
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.io import mmwrite
 
 from bench_core import InputError
 from bench_graphs.minors.command.reading import MOST_BYTES, read_graph
@@ -19,24 +22,69 @@ def read(tmp_path, content, name="graph.txt"):
     return read_graph(str(path))
 
 
-WRITERS = {
-    "graph6": nx.write_graph6,
-    "edge list": nx.write_edgelist,
-    "bare edge list": lambda graph, path: nx.write_edgelist(graph, path, data=False),
-    "GraphML": nx.write_graphml,
-    "numpy matrix": lambda graph, path: np.savetxt(path, nx.to_numpy_array(graph)),
-    "pandas matrix": lambda graph, path: nx.to_pandas_adjacency(graph).to_csv(path),
-    "pandas matrix with tabs": lambda graph, path: nx.to_pandas_adjacency(graph).to_csv(path, sep="\t"),
-    "pandas matrix without index": lambda graph, path: nx.to_pandas_adjacency(graph).to_csv(path, index=False),
-    "pandas edge list": lambda graph, path: nx.to_pandas_edgelist(graph).to_csv(path, index=False),
-}
+def matrix(graph):
+    return nx.to_numpy_array(graph, sorted(graph))
 
 
-@pytest.mark.parametrize("writer", WRITERS)
-@pytest.mark.parametrize("graph", [KITE, nx.path_graph(3), nx.complete_graph(3), nx.cycle_graph(4), nx.cycle_graph(64)])
-def test_what_libraries_write_is_read_back(tmp_path, writer, graph):
-    WRITERS[writer](graph, tmp_path / "graph")
-    assert shape(read_graph(str(tmp_path / "graph"))) == shape(graph)
+def adjacency(graph):
+    return nx.to_pandas_adjacency(graph, sorted(graph))
+
+
+NUMBERED_WRITERS = [
+    ("g.g6", nx.write_graph6),
+    ("g", nx.write_graph6),
+    ("g.s6", nx.write_sparse6),
+    ("g.txt", lambda graph, path: np.savetxt(path, matrix(graph))),
+    ("g.csv", lambda graph, path: np.savetxt(path, matrix(graph), fmt="%d", delimiter=",")),
+    ("g.npy", lambda graph, path: np.save(path, matrix(graph))),
+    ("g.mtx", lambda graph, path: mmwrite(path, nx.to_scipy_sparse_array(graph, sorted(graph)))),
+    ("g.mtx", lambda graph, path: mmwrite(path, matrix(graph))),
+]
+WRITERS = [
+    ("g.edgelist", nx.write_edgelist),
+    ("g.txt", nx.write_edgelist),
+    ("g.edgelist.gz", lambda graph, path: nx.write_edgelist(graph, str(path), data=False)),
+    ("g.csv", lambda graph, path: nx.write_edgelist(graph, path, delimiter=",")),
+    ("g.txt", nx.write_weighted_edgelist),
+    ("g.graphml", nx.write_graphml),
+    ("g", nx.write_graphml),
+    ("g.gml", nx.write_gml),
+    ("g.gexf", nx.write_gexf),
+    ("g.adjlist", nx.write_adjlist),
+    ("g.json", lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph, edges="edges")))),
+    ("g.json", lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph, edges="links")))),
+    ("g.csv", lambda graph, path: adjacency(graph).to_csv(path)),
+    ("g.tsv", lambda graph, path: adjacency(graph).to_csv(path, sep="\t")),
+    ("g.csv", lambda graph, path: adjacency(graph).to_csv(path, sep=";", decimal=",")),
+    ("g.csv", lambda graph, path: adjacency(graph).to_csv(path, index=False)),
+    ("g.csv", lambda graph, path: adjacency(graph).astype(int).to_csv(path, index_label="vertex")),
+    ("g.csv", lambda graph, path: nx.to_pandas_edgelist(graph).to_csv(path)),
+    ("g.csv.bz2", lambda graph, path: nx.to_pandas_edgelist(graph, "u", "v").to_csv(path, index=False)),
+    ("g.csv", lambda graph, path: nx.to_pandas_edgelist(graph, "node1", "node2").to_csv(path, index=False)),
+]
+
+
+@pytest.mark.parametrize(("name", "write"), NUMBERED_WRITERS + WRITERS)
+def test_what_libraries_write_is_read_back(tmp_path, name, write):
+    rng = np.random.default_rng(0)
+    for size in (2, 3, 3, 3, 4, 4, 5, 9, 64):
+        graph = nx.gnp_random_graph(size, 0.5, int(rng.integers(1000)))
+        nx.add_path(graph, rng.permutation(size).tolist())
+        if size % 2:
+            nx.set_edge_attributes(graph, 1.0, "weight")
+        named = nx.relabel_nodes(graph, lambda vertex: f"q{vertex}")
+        for each in (graph, named) if (name, write) in WRITERS else (graph,):
+            write(each, tmp_path / name)
+            assert shape(read_graph(str(tmp_path / name))) == shape(each)
+
+
+def test_an_unknown_format_is_refused_by_name_and_the_option_overrides_the_name(tmp_path):
+    with pytest.raises(InputError, match=r"format \.tgf is not read"):
+        read(tmp_path, "1 ann\n2 ben\n#\n1 2\n", "graph.tgf")
+    (tmp_path / "g.txt").write_text("person friend\nann ben\nben cy\n")
+    assert len(read_graph(str(tmp_path / "g.txt"), "edgelist")) == 5
+    (tmp_path / "g.txt").write_text("0 1 3\n1 2\n")
+    assert len(read_graph(str(tmp_path / "g.txt"), "adjlist").edges) == 3
 
 
 @pytest.mark.parametrize("graph", [KITE, nx.empty_graph(1), nx.cycle_graph(64)])
@@ -76,31 +124,35 @@ def test_vertices_named_like_headings_are_still_vertices(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "holds no graph"),
-        ("0 1\n1 1\n", "line 2: vertex 1 has a self-loop"),
-        ("0 1 1\n1 2 0.5\n", "line 2: '0.5' reads as a weight"),
-        ("0 1 {'weight': 3}\n", "line 1: '3' reads as a weight"),
-        ("0 2 1\n1 2\n", "line 2 has two entries"),
-        ("My graph\n0 1\n1 2\n", "line 1: 'My graph' does not look like an edge"),
-        ("A title\na,b\nb,c\n", "line 1 has no ','"),
-        ("source,target\n", "holds no graph"),
-        ("source,target,weight\na,b,2\n", "line 2: '2' reads as a weight"),
+        ("", "holds no rows"),
+        ("0 1\n1 1\n", "line 2: .*self-loop"),
+        ("0 1 1\n1 2 0.5\n", "line 2: .*no weights"),
+        ("0 1 {'weight': 3}\n", "line 1: .*no weights"),
+        ("0 1 3\n1 2\n", "line 1: .*--format adjlist"),
+        ("My graph\n0 1\n1 2\n", "line 1: is 'My graph' part of the graph"),
+        ("person,friend\nann,ben\nben,cy\n", "line 1: is 'person friend' part of the graph"),
+        ("A title\na,b\nb,c\n", "line 1: .*start a note with #"),
+        ("source,target\n", "holds no rows"),
+        ("source,target,weight\na,b,2\n", "line 2: .*no weights"),
         ("Source,Target,Type\na,b,Directed\n", "line 2: the edge is directed"),
         pytest.param("0 1\n" * 10_000, "too many", id="long"),
-        ("0-1\n1-2\n", "line 1: '0-1' does not look like an edge"),
-        ("0,1\n,2\n", "line 2: an edge is two vertices"),
-        ("0 1 0 0\n1 0 1 0\n0 0 0 1\n0 0 1 0\n", "line 2: the matrix is not symmetric"),
-        ("0 1 0 0\n1 0 2 0\n0 2 0 1\n0 0 1 0\n", "line 2: the adjacency matrix holds '2'"),
-        ("0 1 0 0\n1 0 1\n0 1 0 1\n0 0 1 0\n", "line 2 has 3 entries"),
-        ("Bw\nBg\n", "line 2: a graph6 file must hold one graph"),
+        ("0-1\n1-2\n", "line 1: is '0-1' part of the graph"),
+        ("0,1\n,2\n", "line 2: an edge is two"),
+        ("(0, 1)\n(1, 2)\n", "line 1: brackets"),
+        ("graph [\n  node [\n    id 0\n  ]\n]\n", "line 1: brackets mean another format"),
+        ("0 1 0 0\n1 0 1 0\n0 0 0 1\n0 0 1 0\n", "not symmetric in row 2, column 3"),
+        ("0 1 0 0\n1 0 2 0\n0 2 0 1\n0 0 1 0\n", "line 2: .*each 0 or 1"),
+        ("0 1 0 0\n1 0 1\n0 1 0 1\n0 0 1 0\n", "line 2: .*needs 4 entries"),
+        ("Bw\nBg\n", "must hold one graph"),
         ("Bww\n", "length does not fit"),
-        ("<graphml><graph>", "not valid GraphML"),
+        (":~~~~~~~~\n", "past the limit"),
+        ("<graphml><graph>", "no element found"),
         ("0 1\n".encode("utf-16"), "not UTF-8"),
         pytest.param(b"0" * (MOST_BYTES + 1), "too large", id="huge"),
     ],
 )
 def test_bad_files_get_their_cause_and_place(tmp_path, content, message):
-    with pytest.raises(InputError, match=f"graph.txt: .*{message}"):
+    with pytest.raises(InputError, match=f"graph.txt.*{message}"):
         read(tmp_path, content)
 
 

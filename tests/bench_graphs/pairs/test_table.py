@@ -75,30 +75,32 @@ def test_ordinary_files_read_like_a_clean_one(tmp_path, text):
     assert np.array_equal(data.splits[0].test, clean.splits[0].test)
 
 
-def test_a_title_in_a_windows_encoding_does_no_harm(tmp_path):
-    assert len(read(tmp_path, "Données\n" + table(), "cp1252").inputs) == len(ROWS)
+def test_another_encoding_is_refused_and_the_label_column_can_be_named(tmp_path):
+    with pytest.raises(InputError, match="line 1: this is not UTF-8"):
+        read(tmp_path, "Données\n" + table(), "cp1252")
+    wrong = table(header=("parent", "child", "My verdict")).replace("EhEG,Ch,true", "EhEG,Ch,false")
+    assert read(tmp_path, wrong).labels[2] and not read(tmp_path, wrong, label="My verdict").labels[2]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "is empty"),
-        (table(rows=[]), "no pair follows"),
-        (table(header=("G", "H", "label")), "line 1: .* no line names the columns"),
-        (table(header=("parent", "child", "label", "is_minor")), "line 1: two columns give the label"),
-        ("Bg,A_\n" + table(), "line 2: there are pairs above this header"),
+        ("", "holds no rows"),
+        (table(rows=[]), "holds no rows"),
+        (table(header=("G", "H", "label")), "line 1: .* No line names the columns"),
+        (table(header=("parent", "child", "label", "is_minor")), "both fit. Choose with dataset.label="),
+        ("Bg,A_\n" + table(), "line 1: this pair stands above"),
         (table() + "E~~,C~,true", "line 10: the parent 'E~~' is not graph6: its length"),
         (table() + "~,C~,true", "line 10: the parent '~' is not graph6"),
         (table() + "E~~w,C4,true", "line 10: the child 'C4' is not graph6, which has no character '4'"),
-        (table() + ":Fa@x^,C~,true", "line 10: .*sparse6"),
         (table() + "E~~w", "line 10: the child is missing"),
         (table() + "E~~w,?,true", "line 10: the child '.' has no vertex"),
         (table() + "C~,E~~w,false", "line 10: the child has 6 vertices, but its parent only 4"),
         (table() + "E~~w,C~,maybe", "line 10: the label 'maybe' is not understood"),
-        (table() + "E~~w,C~,true,7", "line 10: 4 cells, but the table has 3 columns"),
+        (table() + "E~~w,C~,true,7", "line 10: the row has more than the others' 3 cells"),
         (table() + "E~~w,C~,false", "line 10: this pair has the opposite label on line 2"),
         (table() + "~?@@" + "?" * 347 + ",C~,false", "line 10: .* past the limit of 64 vertices"),
-        (table("|"), r"line 6: .*The separator \| also occurs in graph6"),
+        (table("|"), "parted by commas"),
         (table(rows=ROWS[::2]), "every child is a minor"),
         (table(rows=ROWS[:2]), "give no test set"),
         ("parent,child,split\nBg,A_,train\nA?,A_,", "line 3: the split is missing"),

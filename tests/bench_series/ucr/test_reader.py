@@ -33,7 +33,6 @@ SPELLINGS = {
     "blank lines and stray spaces": (".csv", "\n" + CSV.replace(",", " , ").replace("\n", " \n\n,,,\n")),
     "semicolons and decimal commas": (".csv", TSV.replace("\t", ";").replace(".", ",")),
     "title and header": (".csv", "Toy data, by the lab\n\nlabel,0,1,2\n" + CSV),
-    "legacy title": (".tsv", "Données\n".encode("latin-1") + TSV.encode()),
     "class last": (".csv", "t1,t2,t3,Class\n0.5,-1.25,3,1\n4,,0.006,2\n7,8,,1\n"),
     "quoted": (".csv", re.sub(r"([^,\n]+)", r'"\1"', CSV)),
     "trailing separators": (".tsv", TSV.replace("3\n", "3\t\n")),
@@ -53,45 +52,62 @@ def test_text_classes_are_kept(tmp_path):
     assert set(read(tmp_path, ".csv", "caf\u00e9,1,2\ncafe\u0301,3,4\n").labels) == {"café"}
 
 
+LONG = "id,time,value,label\n1,0,5,a\n1,1,6,a\n"
 FAULTS = [
-    (".tsv", TSV + "2\t1\n", "line 4: the row is truncated: it has 1 values, not 3"),
+    (".tsv", TSV + "2\t1\n", "line 4: the row is truncated: it has 2 of 4 cells"),
     (".tsv", "2\t1\n" + TSV, "line 1: the row is truncated"),
     (".tsv", TSV + "2\n", "line 4: the row is truncated"),
-    (".tsv", TSV + "2\t1\t2\t3\t4\n", "line 4: the row has 4 values, not 3"),
-    (".csv", CSV + "\n2,1,high,3\n", "line 5: value 2 is 'high'"),
-    (".csv", "1,x,y,z\n" + CSV, "line 1: value 1 is 'x'"),
-    (".csv", CSV + "2,1,inf,3\n", "line 4: value 2 is 'inf'"),
-    (".csv", "1;1,234;2\n2;3;4\n", "line 1: value 1 is '1,234'"),
+    (".tsv", TSV + "2\t1\t2\t3\t4\n" + TSV, "line 4: the row has more than the others' 4 cells"),
+    (".tsv", TSV * 20 + "2\t1\t2\t3\t4\n", "line 61: the row has more"),
+    (".tsv", "Données\n".encode("latin-1") + TSV.encode(), "line 1: this is not UTF-8"),
+    (".csv", CSV + "\n2,1,high,3\n", "line 5: column 3 holds 'high'"),
+    (".csv", "1,x,y0,z\n" + CSV, "line 1: column 2 holds 'x'"),
+    (".csv", CSV + "2,1,inf,3\n", "line 4: column 3 holds 'inf'"),
+    (".csv", "1;1,234;2\n2;3;4\n", "line 1: column 2 holds '1,234'"),
     (".csv", CSV + "2,NaN,?,\n", "line 4: the series has no observation"),
     (".csv", CSV + ",1,2,3\n", "line 4: the class label is missing"),
-    (".csv", CSV + "0.37,1,2,3\n", "line 4: the label 0.37 is not whole, so this is a regression"),
-    (".csv", "id,label,a,b\n" + CSV, "line 1: the class is in column 2"),
-    (".csv", ",a,b,class\n0,1,2,1\n", "line 1: the first column numbers the rows"),
+    (".csv", CSV + "0.37,1,2,3\n", "line 4: the label 0.37 is not whole"),
     (".csv", "up,1,2\nUP,3,4\n", "line 2: the class 'UP' looks like 'up'"),
     (".csv", CSV + "Total,1,2,3\n", "line 4: the row 'Total' looks like a summary"),
-    (".txt", "Only a description.\n", "line 1: the file ends before any row of numbers"),
+    (".csv", "0,1,2\n1,5,7\n0,3,3\n", "line 1: is this a header or a series"),
+    (".csv", "kind,0.0,0.5,1.0\n" + CSV * 2, "line 1: is this a header. Then set dataset.label='kind'"),
+    (".csv", "label,class,a\n1,1,2\n", "column 'label' and column 'class' both fit"),
+    (".csv", LONG + "1,2,7,b\n", "line 2: the series '1' has two classes"),
+    (".csv", LONG + ",2,7,a\n", "line 4: the id is missing"),
+    (".csv", LONG + "1,,7,a\n", "line 4: cannot read the time"),
+    (".csv", "id,date,value,label\n1,01/02/2024,5,a\n", "line 2: cannot read the time '01/02/2024'"),
+    (".csv", "id,time,channel,value,label\n1,0,HR,5,a\n1,0,BP,5,a\n", "has 2 channels"),
+    (".csv", "who,time,value,label\n1,0,5,a\n", "Set dataset.id=HEADING"),
+    (".txt", "Only a description.\n", "line 1: column . holds"),
+    (".xlsx", "PK", "files are not read"),
     (".ts", TS_HEADER + "1,2:1\n1,2", "line 6: the row is truncated"),
-    (".ts", "@equalLength true\n@seriesLength 3\n" + TS_HEADER + "1,2:1\n", "line 7: the row is truncated"),
+    (".ts", "@equalLength true\n@seriesLength 3\n" + TS_HEADER + "1,2:1\n", "line 7: the row has 2 values"),
     (".ts", TS_HEADER + "1,2:3,4:1\n", "line 5: the series are multivariate"),
     (".ts", "@univariate false\n" + TS_HEADER + "1:1\n", "line 1: the series are multivariate"),
     (".ts", "@targetLabel true\n@data\n1,2:0.5\n", "line 1: this is a regression set"),
     (".ts", TS_HEADER + "1,2:3\n", "line 5: the class '3' is not among"),
+    (".ts", TS_HEADER + "1,high:1\n", "line 5: .*'high'"),
     (".ts", TS_HEADER + "1,2:1\n:2\n", "line 6: the series has no observation"),
-    (".ts", TS_HEADER, "line 4: no series follows"),
+    (".ts", TS_HEADER, "no series follows"),
     (".ts", TS_HEADER + "(0,1),(0,2):1\n", "line 5: the time stamp 0 appears twice"),
     (".ts", TS_HEADER + "(01/02/2024,1):1\n", "line 5: cannot read the time stamp '01/02/2024'"),
     (".ts", TS_HEADER + "(2024-01-02 10:00:00,1),(2024-01-02 10:0", "line 5: the row is truncated"),
     (".ts", TS_HEADER + "(0,1),2,(3,4):1\n", "line 5: '2' is not a pair"),
     (".arff", ARFF_HEADER + "1,2,3,1\n1,2\n", "line 9: the row is truncated"),
-    (".arff", "@attribute a numeric\n@attribute y numeric\n@data\n1,2\n", "line 2: the target is not nominal"),
+    (".arff", "@attribute a numeric\n@attribute y numeric\n@data\n1,2\n", "nominal, so this is a regression"),
     (".arff", "@attribute all relational\n@data\n'1,2',1\n", "line 1: the series are multivariate"),
 ]
 
 
 @pytest.mark.parametrize(("suffix", "text", "message"), FAULTS)
 def test_a_fault_is_named_with_its_file_and_line(tmp_path, suffix, text, message):
-    with pytest.raises(InputError, match=re.escape(f"Toy_TRAIN{suffix}, {message}")):
+    with pytest.raises(InputError, match=f"Toy_TRAIN{suffix}.*{message}"):
         read(tmp_path, suffix, text)
+
+
+def test_the_classes_of_a_ts_file_may_have_spaces_and_another_case(tmp_path):
+    text = "@classLabel true sit walk fast\n@data\n1,2:walk fast\n3,2:Sit\n3,1:sit\n"
+    assert read(tmp_path, ".ts", text).labels.tolist() == ["walk fast", "Sit", "Sit"]
 
 
 def test_dates_count_from_each_series_start_and_keep_their_spacing(tmp_path):

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from bench_core import InputError
+from bench_graphs.minors.command.formats import FORMAT_OF_SUFFIX
 
 EXIT_CODES = {"yes": 0, "no": 1, "undecided": 3}
 FAULT = 4
@@ -28,12 +29,14 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="python -m bench_core vertex-minor",
         description="Decide whether local complementations and vertex deletions turn PARENT into CHILD, and show how. "
-        "Each is a graph6 string, or a graph6, edge-list, adjacency-matrix or GraphML file.",
+        "Each is a graph6 string, or a file whose name gives its format.",
         epilog="Exit codes: 0 yes, 1 no, 2 bad input, 3 undecided, 4 any other failure.",
     )
     parser.add_argument("parent", metavar="PARENT", help="the resource graph, of up to 64 vertices")
     parser.add_argument("child", metavar="CHILD", help="the target graph")
     parser.add_argument("--labelled", "--labeled", action="store_true", help="match vertices by name")
+    formats = list(dict.fromkeys(FORMAT_OF_SUFFIX.values()))
+    parser.add_argument("--format", choices=formats, action="append", help="of both files; given twice, of each")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="answer 'undecided' after this long")
     parser.add_argument("--draw", type=Path, metavar="FILE", help="for a yes, draw the steps as PNG, SVG or PDF")
@@ -51,7 +54,8 @@ def _run(options: Namespace) -> int:
         raise InputError(f"--draw {options.draw}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}")
     if options.draw and not options.draw.parent.is_dir():
         raise InputError(f"--draw {options.draw}: there is no folder '{options.draw.parent}'")
-    parent, child = read_graph(options.parent), read_graph(options.child)
+    forms = options.format or [None]
+    parent, child = read_graph(options.parent, forms[0]), read_graph(options.child, forms[-1])
     try:
         certificate = find_vertex_minor(parent, child, labelled=options.labelled, timeout=options.timeout)
         answer = "yes" if certificate else "no"

@@ -1,0 +1,206 @@
+"""Series from a table: wide, with a series in each row, or long, with an observation in each."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bench_core import InputError, TextTable, heading_of
+from bench_series.settings import Columns
+from bench_series.ucr.rows import MULTIVARIATE, REGRESSION, STAMP_ADVICE, Clock, Rows, as_number, parse_stamps, spelling
+
+_THINGS = ("series", "patient", "subject", "record", "sample", "case", "instance", "participant")
+USUAL = {
+    "id": [{"id", "unique_id", *(f"{each}{end}" for each in _THINGS for end in ("_id", "id"))}, {*_THINGS, "name"}],
+    "label": [{"label", "class", "target", "class_label", "classlabel", "category"}, {"y", "outcome"}],
+    "time": [{"time", "timestamp", "date", "datetime", "timepoint", "timepoints"}, {"t", "ds", "step", "day", "hour"}],
+    "channel": [{"channel", "variable", "parameter", "dimension"}],
+    "value": [{"value", "measurement"}],
+}
+"""Conventional headings for each role, the surer ones first."""
+_LONG = (
+    "For a table with an observation in each row, set dataset.id=, dataset.time= and dataset.value= to its headings."
+)
+_HEADINGS = {heading for ranks in USUAL.values() for rank in ranks for heading in rank}
+
+
+def read_tabular(path: Path, text: str, columns: Columns, is_archive_file: bool) -> Rows:
+    given = vars(columns)
+    table = TextTable(path, text, _HEADINGS | {heading_of(each) for each in given.values() if each})
+    roles: dict[str, int] = {}
+    for role in sorted(USUAL, key=lambda role: given[role] is None):
+        if (column := table.column(f"dataset.{role}", given[role], *USUAL[role], taken=roles.values())) is not None:
+            roles[role] = column
+    frame = table.parse(roles[role] for role in ("id", "label", "channel") if role in roles)
+    others = [column for column in frame.columns if column not in (*roles.values(), *table.index_columns)]
+    if not others and "value" not in roles:
+        raise InputError(f"{path}: no column is left for the values. Name theirs with dataset.value=HEADING.")
+    if "time" in roles or "value" in roles:
+        rows = _long(table, frame, roles, others)
+    else:
+        rows = _wide(table, frame, roles, others, columns.id != "none", is_archive_file)
+    return _with_sound_classes(rows)
+
+
+def _wide(
+    table: TextTable,
+    frame: pd.DataFrame,
+    roles: dict[str, int],
+    others: list[int],
+    may_have_id: bool,
+    is_archive_file: bool,
+) -> Rows:
+    first = table.layout.rows[0]
+    if not table.headings and first.counts_columns and len(first.numbers) >= min(5, len(first.cells)):
+        remedy = "Remove it, or put a header above it that names the class's column 'label'."
+        words = [cell for cell in first.cells if cell and cell not in first.numbers]
+        remedy = (
+            f"If it is a header, set dataset.label='{words[0]}'. If not, put a header above it." if words else remedy
+        )
+        raise table.error(first.line, f"is this a header or a series? {remedy}")
+    label = roles["label"] if "label" in roles else _class_column(table, frame, others, is_archive_file)
+    others = [column for column in others if column != label]
+    labels = _labels(table, frame[label])
+    if "id" in roles and frame[roles["id"]].duplicated().any():
+        raise InputError(f"{table.path}: the ids in {table.title(roles['id'])} repeat. {_LONG}")
+    if may_have_id and "id" not in roles and others and _is_id(table, frame, others, labels):
+        roles["id"] = others.pop(0)
+    if not others:
+        raise InputError(
+            f"{table.path}: the rows hold no values. Cells are parted by commas, semicolons, tabs or spaces."
+        )
+    values = table.numbers(frame, others)
+    reading = f"a series a row, with the class in {table.title(label)}"
+    reading += f" and an id in {table.title(roles['id'])}" if "id" in roles else ""
+    counts = np.full(len(values), len(others))
+    return Rows(table.path, frame.index.to_numpy(), labels.tolist(), counts, values.ravel(), reading=reading)
+
+
+def _class_column(table: TextTable, frame: pd.DataFrame, others: list[int], is_archive_file: bool) -> int:
+    """The first, as in the archive, unless the last could as well be meant."""
+    first, last = frame[others[0]], frame[others[-1]]
+    if len(first) > 3 and _counts_rows(first):
+        advice = "Set dataset.id=first, and dataset.label= to a heading, last, or first of the rest."
+        raise InputError(f"{table.path}: {table.title(others[0])} numbers the rows. {advice}")
+    if len(others) < 2 or not _could_be_classes(table, last):
+        return others[0]
+    may_be_first = _could_be_classes(table, first)
+    if may_be_first and (is_archive_file or first.dtype.kind not in "fi") and not _is_finer(first, last):
+        return others[0]
+    choices = "dataset.label=first or dataset.label=last" if may_be_first else "dataset.label=last"
+    raise InputError(f"{table.path}: the class may be in the last column. Say where it is, with {choices}.")
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "fi" and bool((np.diff(cells) == 1).all())
+
+
+def _is_finer(cells: pd.Series, classes: Iterable[object]) -> bool:
+    """Whether the cells repeat and divide the classes further, as the ids of a long table do."""
+    pairs = set(zip(cells, classes, strict=True))
+    return len({each for _, each in pairs}) < cells.nunique() == len(pairs) <= len(cells) / 2
+
+
+def _could_be_classes(table: TextTable, cells: pd.Series) -> bool:
+    if not 2 <= cells.nunique() <= max(2, (len(cells) + 1) // 2) or cells.hasnans or len(cells) < 3:
+        return False
+    return not any(as_number(name) % 1 > 0 for name in table.texts(cells)[1])
+
+
+def _is_id(table: TextTable, frame: pd.DataFrame, others: list[int], labels: NDArray[np.str_]) -> bool:
+    """Whether the first of the other columns names the rows. Where it only might, the user must say."""
+    cells, title = frame[others[0]], f"{table.path}: {table.title(others[0])}"
+    is_words = cells.dtype.kind not in "fi" and all(
+        name and np.isnan(as_number(name)) for name in table.texts(cells)[1]
+    )
+    is_whole = cells.dtype.kind in "fi" and len(cells) > 2 and not cells.hasnans and not (cells % 1).any()
+    if (is_words or (is_whole and len(others) <= 10)) and _is_finer(cells, labels):
+        raise InputError(f"{title} may be an id that repeats. {_LONG} If it holds values, set dataset.id=none.")
+    if is_whole and others[0] == 0 and cells.is_unique:
+        stands_out = len(cells) > 5 and (table.numbers(frame, others[1:2]) % 1 > 0).any()
+        if stands_out or _counts_rows(cells):
+            raise InputError(f"{title} may be an id. Set dataset.id=first, or dataset.id=none if it holds values.")
+    return is_words and cells.is_unique
+
+
+def _long(table: TextTable, frame: pd.DataFrame, roles: dict[str, int], others: list[int]) -> Rows:
+    if "value" not in roles and len(others) == 1:
+        roles["value"] = others[0]
+    if absent := [f"dataset.{role}=HEADING" for role in ("id", "time", "value", "label") if role not in roles]:
+        headings = ", ".join(filter(None, table.headings)) or "none"
+        advice = f"Set {' '.join(absent)}; its headings are {headings}. "
+        advice += "If it has a series in each row, set dataset.time=none dataset.value=none."
+        raise InputError(f"{table.path} has an observation in each row. {advice}")
+    if "channel" in roles and len(channels := table.texts(frame[roles["channel"]])[1]) > 1:
+        raise InputError(
+            f"{table.path}: {table.title(roles['channel'])} has {len(channels)} channels, so {MULTIVARIATE}"
+        )
+    lines, (owners, ids) = frame.index.to_numpy(), table.texts(frame[roles["id"]])
+    if "" in ids:
+        raise table.error(lines[(owners == ids.index("")).argmax()], "the id is missing.")
+    times = frame[roles["time"]]
+    stamps, clock = _stamps(table, frame, roles["time"])
+    for at in np.flatnonzero(~np.isfinite(stamps))[:1]:
+        raise table.error(lines[at], f"cannot read the time '{times.iloc[at]}'. {STAMP_ADVICE}")
+    values = table.numbers(frame, [roles["value"]])[:, 0]
+    order = np.lexsort((stamps, owners))
+    starts = np.flatnonzero(np.diff(owners[order], prepend=-1) | (np.diff(stamps[order], prepend=np.nan) != 0))
+    seen = np.add.reduceat(~np.isnan(values[order]), starts)
+    means = np.add.reduceat(np.nan_to_num(values[order]), starts) / np.where(seen, seen, np.nan)
+    reading = "an observation a row, with " + ", ".join(
+        f"the {role} in {table.title(roles[role])}" for role in ("id", "time", "value", "label")
+    )
+    if repeats := len(order) - len(starts):
+        reading += f"; {repeats:,} rows repeat a time of their series, and are averaged with it"
+    firsts = np.full(len(ids), len(lines))
+    np.minimum.at(firsts, owners, np.arange(len(lines)))
+    labels = _one_label_each(table, frame[roles["label"]], owners, ids)
+    kept = order[starts]
+    return Rows(table.path, lines[firsts], labels, np.bincount(owners[kept]), means, stamps[kept], clock, reading, ids)
+
+
+def _stamps(table: TextTable, frame: pd.DataFrame, column: int) -> tuple[NDArray[np.float64], Clock]:
+    if frame[column].dtype.kind not in "fi":
+        codes, written = table.texts(frame[column])
+        stamps, clock = parse_stamps(written)
+        if clock == "dates":
+            return stamps[codes], clock
+    return table.numbers(frame, [column])[:, 0], "numbers"
+
+
+def _one_label_each(table: TextTable, cells: pd.Series, owners: NDArray[np.intp], ids: list[str]) -> list[str]:
+    """A series' class may stand in all its rows, or only in some."""
+    codes, names = table.texts(cells)
+    merged, spelt = pd.factorize(np.array(["", *map(spelling, names)], dtype=object))
+    codes, classes = merged[1:][codes], np.zeros(len(ids), dtype=np.intp)
+    np.maximum.at(classes, owners, codes)
+    for at in np.flatnonzero((codes > 0) & (codes != classes[owners]))[:1]:
+        both = f"'{spelt[codes[at]]}' and '{spelt[classes[owners[at]]]}'"
+        raise table.error(cells.index[at], f"the series '{ids[owners[at]]}' has two classes, {both}.")
+    return spelt[classes].tolist()
+
+
+def _labels(table: TextTable, cells: pd.Series) -> NDArray[np.str_]:
+    codes, names = table.texts(cells)
+    return np.array([spelling(name) for name in names])[codes]
+
+
+def _with_sound_classes(rows: Rows) -> Rows:
+    """No header declares the classes, so refuse labels that cannot be meant as classes."""
+    seen: dict[str, str] = {}
+    for label in dict.fromkeys(rows.labels):
+        folded, cause = label.casefold().rstrip("."), ""
+        if as_number(label) % 1 > 0:
+            cause = f"the label {label} is not whole. Name the class's column with dataset.label=, or else {REGRESSION}"
+        elif len(folded) > 1 and seen.setdefault(folded, label) != label:
+            cause = f"the class '{label}' looks like '{seen[folded]}'. Spell them alike, or rename one."
+        elif folded in ("total", "sum", "mean", "average") and label not in rows.labels[:-1]:
+            cause = f"the row '{label}' looks like a summary of the others. Remove it."
+        if cause:
+            raise rows.error(rows.labels.index(label), cause)
+    is_word = [np.isnan(as_number(label)) for label in dict.fromkeys(rows.labels)]
+    if is_word[0] and not any(is_word[1:]) and rows.labels.count(rows.labels[0]) == 1 < len(rows.labels) / len(is_word):
+        raise rows.error(0, f"is this a header? Then set dataset.label='{rows.labels[0]}'.")
+    return rows
