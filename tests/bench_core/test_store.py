@@ -1,4 +1,4 @@
-"""fixtures/format-1 is a run as format 1 stored it. It is never regenerated: every later version must open it."""
+"""fixtures/ has a run as each format stored it. None is ever regenerated: every later version must open them."""
 
 import csv
 import json
@@ -11,15 +11,15 @@ import pytest
 from bench_core import InputError, load_results, load_study
 from bench_core.store.folder import FORMAT_VERSION
 
-FIXTURE = Path(__file__).parent / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.fixture
-def stored(bench):
-    return shutil.copytree(FIXTURE, bench.out)
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def stored(bench, request):
+    return shutil.copytree(FIXTURES / f"format-{request.param}", bench.out)
 
 
-def test_a_format_1_run_opens_whole(stored):
+def test_a_stored_run_opens_whole(stored):
     study = load_study(stored)
     with (stored / "results.csv").open(encoding="utf-8-sig") as file:
         written = list(csv.DictReader(file))
@@ -35,6 +35,16 @@ def test_a_format_1_run_opens_whole(stored):
         assert float(line["accuracy"]) == (cell.predictions[at] == study.point(row["point"]).labels).mean()
         assert float(line["decision_seconds"]) == pytest.approx(cell.decision_seconds[at])
         assert float(line["device_seconds"] or "nan") == pytest.approx(row["device_seconds"], nan_ok=True)
+        assert float(line.get("latency_seconds", "nan")) == pytest.approx(row["latency_seconds"], nan_ok=True)
+
+
+def test_a_stored_run_can_be_extended_and_stays_as_it_was(bench, stored):
+    (first,), before = stored.glob("runs/*"), bench.snapshot()
+    earlier = load_results(first)
+    assert bench.toy("seeds=2").code == 0 and len(bench.results()) == 12
+    assert all(path.read_bytes() == content for path, content in before.items() if path.parent != stored)
+    assert load_results(first).equals(earlier)
+    assert json.loads((stored / "bench-core.json").read_text()) == {"format": FORMAT_VERSION}
 
 
 def test_it_gives_a_report_without_its_plugin(bench, stored):
