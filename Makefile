@@ -31,7 +31,7 @@ test-asv: .venv/.dev  ## asv check, and one quick benchmark
 bench: .venv/.peers  ## Every engine beside its fastest peer; ARGS='gbs solver' picks topics
 	$(BIN)/python -m suites.peers $(ARGS)
 
-bench-scale: .venv/.run  ## The framework's cost for a cell, and memory at ten times the default sizes
+bench-scale: .venv/.run  ## The framework's cost for a cell, memory at ten times the default sizes, and the clock's intervals
 	$(BIN)/python -m suites.scale $(ARGS)
 
 dev: .venv/.dev  ## Install the development tools, asv among them

@@ -1,4 +1,4 @@
-"""`python -m suites.scale [cells] [memory]`: what the framework costs, and how time and memory grow with a study."""
+"""`python -m suites.scale [cells] [memory] [intervals]`: what the framework costs, and how far its times repeat."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from bench_core import load_results
+from suites.scale.intervals import intervals
 
 _HERE = Path(__file__).parent
 _TRIVIAL = (f"--plugin={_HERE / 'trivial.py'}", f"--config-dir={_HERE}", "suite=trivial", "workers=1")
@@ -59,5 +60,5 @@ def _command(*arguments: str, cache: str | None = None) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["cells", "memory"]:
-        {"cells": cells, "memory": memory}[part]()
+    for part in sys.argv[1:] or ["cells", "memory", "intervals"]:
+        {"cells": cells, "memory": memory, "intervals": intervals}[part]()

@@ -51,4 +51,8 @@ def named_by_standing(tests: list[Comparison], most: int) -> dict[Standing, str]
 
 
 def _named(row: Comparison) -> str:
-    return row.first if row.different else f"{row.first} (a lead of up to {format_points(row.high)} points)"
+    if row.different:
+        return row.first
+    return (
+        f"{row.first} (a lead of up to {format_points(row.high)} points)" if row.high > 0 else f"{row.first} (no lead)"
+    )
