@@ -16,7 +16,7 @@ from bench_core.store.study import Study
 
 def answer(study: Study) -> Section:
     read = [_what_was_read(study, view) for view in views(study)]
-    return Section("The answer", [*paragraphs(study), *map(_figure, views(study)), *read])
+    return Section("The answer", [*paragraphs(study), *read, *map(_figure, views(study))])
 
 
 def leaderboard(study: Study) -> Section | None:
