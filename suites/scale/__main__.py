@@ -13,7 +13,7 @@ from suites.scale.intervals import intervals
 _HERE = Path(__file__).parent
 _TRIVIAL = (f"--plugin={_HERE / 'trivial.py'}", f"--config-dir={_HERE}", "suite=trivial", "workers=1")
 _TENFOLD = {
-    "Ten times the pairs (10,000), every classifier": ["dataset.pairs=10000"],
+    "10,000 pairs, every classifier": ["dataset.pairs=10000"],
     "Ten times the shots (1,000,000), the GBS classifiers": [
         "classifiers=[gbs,gbs_orbit]",
         "classifier.gbs.budgets=[1000001]",
