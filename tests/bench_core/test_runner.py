@@ -162,3 +162,13 @@ def test_the_report_command_compares_runs_and_runs_no_cell(bench):
     page = (bench.folder / "both" / "report.html").read_text("utf-8")
     assert "centroid" in page and "noisy" in page
     assert bench.calls("centroid") == 1
+
+
+def test_what_a_machine_lacks_stops_a_local_run_but_not_one_for_a_cluster(bench):
+    lacking = "def lacking(settings): raise bench_core.InputError('no GPU here')\n\n@bench_core"
+    source = PLUGIN_WITH_HELPER.replace("@bench_core", lacking).replace('"vector"', '"vector", runs_here=lacking')
+    bench.write("plug/mine.py", source)
+    bench.write("plug/aid.py", "LABEL = 0\n")
+    arguments = ("--plugin=plug/mine.py", "classifiers=[constant]")
+    assert bench.toy(*arguments).err == "error: classifier 'constant': no GPU here\n"
+    assert bench.toy(*arguments, "cluster=tcp://127.0.0.1:1", "dry_run=true").code == 0

@@ -60,11 +60,11 @@ def _wide(
             f"If it is a header, set dataset.label='{words[0]}'. If not, put a header above it." if words else remedy
         )
         raise table.error(first.line, f"is this a header or a series? {remedy}")
+    if "id" in roles and frame[roles["id"]].duplicated().any():
+        raise InputError(f"{table.path}: the ids in {table.title(roles['id'])} repeat. {_LONG}")
     label = roles["label"] if "label" in roles else _class_column(table, frame, others, is_archive_file)
     others = [column for column in others if column != label]
     labels = _labels(table, frame[label])
-    if "id" in roles and frame[roles["id"]].duplicated().any():
-        raise InputError(f"{table.path}: the ids in {table.title(roles['id'])} repeat. {_LONG}")
     if may_have_id and "id" not in roles and others and _is_id(table, frame, others, labels):
         roles["id"] = others.pop(0)
     if not others:

@@ -77,6 +77,11 @@ FAULTS = [
     (".csv", LONG + "1,,7,a\n", "line 4: cannot read the time"),
     (".csv", "id,date,value,label\n1,01/02/2024,5,a\n", "line 2: cannot read the time '01/02/2024'"),
     (".csv", "id,time,channel,value,label\n1,0,HR,5,a\n1,0,BP,5,a\n", "has 2 channels"),
+    (
+        ".csv",
+        "patient,visit,hr,died\n" + "p1,0,5,no\np2,0,6,yes\n" * 2,
+        "ids in column 'patient' repeat.*dataset.time=",
+    ),
     (".csv", "who,time,value,label\n1,0,5,a\n", "Set dataset.id=HEADING"),
     (".txt", "Only a description.\n", "line 1: column . holds"),
     (".xlsx", "PK", "files are not read"),
