@@ -37,6 +37,10 @@ def read_tabular(path: Path, text: str, columns: Columns, is_archive_file: bool)
     others = [column for column in frame.columns if column not in (*roles.values(), *table.index_columns)]
     if not others and "value" not in roles:
         raise InputError(f"{path}: no column is left for the values. Name theirs with dataset.value=HEADING.")
+    if "channel" in roles and len(channels := table.texts(frame[roles["channel"]])[1]) > 1:
+        raise InputError(
+            f"{table.path}: {table.title(roles['channel'])} has {len(channels)} channels, so {MULTIVARIATE}"
+        )
     if "time" in roles or "value" in roles:
         rows = _long(table, frame, roles, others)
     else:
@@ -80,6 +84,10 @@ def _wide(
 
 def _class_column(table: TextTable, frame: pd.DataFrame, others: list[int], is_archive_file: bool) -> int:
     """The first, as in the archive, unless the last could as well be meant."""
+    for index in table.index_columns:
+        if _could_be_classes(table, frame[index]):
+            advice = "If it does, head it 'label'. If not, set dataset.label= to the class's heading."
+            raise InputError(f"{table.path}: the index repeats, so it may hold the class. {advice}")
     first, last = frame[others[0]], frame[others[-1]]
     if len(first) > 3 and _counts_rows(first):
         advice = "Set dataset.id=first, and dataset.label= to a heading, last, or first of the rest."
@@ -118,7 +126,7 @@ def _is_id(table: TextTable, frame: pd.DataFrame, others: list[int], labels: NDA
     is_whole = cells.dtype.kind in "fi" and len(cells) > 2 and not cells.hasnans and not (cells % 1).any()
     if (is_words or (is_whole and len(others) <= 10)) and _is_finer(cells, labels):
         raise InputError(f"{title} may be an id that repeats. {_LONG} If it holds values, set dataset.id=none.")
-    if is_whole and others[0] == 0 and cells.is_unique:
+    if is_whole and others[0] == len(table.index_columns) and cells.is_unique:
         stands_out = len(cells) > 5 and (table.numbers(frame, others[1:2]) % 1 > 0).any()
         if stands_out or _counts_rows(cells):
             raise InputError(f"{title} may be an id. Set dataset.id=first, or dataset.id=none if it holds values.")
@@ -133,10 +141,6 @@ def _long(table: TextTable, frame: pd.DataFrame, roles: dict[str, int], others: 
         advice = f"Set {' '.join(absent)}; its headings are {headings}. "
         advice += "If it has a series in each row, set dataset.time=none dataset.value=none."
         raise InputError(f"{table.path} has an observation in each row. {advice}")
-    if "channel" in roles and len(channels := table.texts(frame[roles["channel"]])[1]) > 1:
-        raise InputError(
-            f"{table.path}: {table.title(roles['channel'])} has {len(channels)} channels, so {MULTIVARIATE}"
-        )
     lines, (owners, ids) = frame.index.to_numpy(), table.texts(frame[roles["id"]])
     if "" in ids:
         raise table.error(lines[(owners == ids.index("")).argmax()], "the id is missing.")
