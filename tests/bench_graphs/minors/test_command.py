@@ -39,6 +39,13 @@ def test_bad_input_exits_with_2_and_no_traceback(tmp_path):
     assert result.stderr.startswith("error: the parent is directed")
 
 
+def test_a_closed_pipe_is_no_fault():
+    command = [sys.executable, "-u", "-m", "bench_core", "vertex-minor", RING, GHZ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 141)
+
+
 def test_a_fault_is_never_reported_as_no(monkeypatch, capsys):
     monkeypatch.setattr(queries, "find_vertex_minor", lambda *_, **__: Certificate((), {}))
     assert main([RING, GHZ]) == 4

@@ -17,7 +17,7 @@ def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     try:
         return _run(options)
-    except InputError:
+    except (InputError, BrokenPipeError):
         raise
     except Exception:
         # Python's own exit code for this is 1, which a script would read as "no".
