@@ -25,8 +25,12 @@ def test_an_edgeless_graph_is_dark():
     assert not sample_graph(nx.empty_graph(3), 4, sampler="thewalrus").any()
 
 
+# A phase near pi, so that 4,000 samples tell the law from that of the absolute values.
+TWISTED = np.where(FRUSTRATED < 0, np.exp(0.8j * np.pi), FRUSTRATED)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("matrix", [FRUSTRATED, np.where(FRUSTRATED < 0, 1j, FRUSTRATED)])
+@pytest.mark.parametrize("matrix", [FRUSTRATED, TWISTED])
 def test_signed_and_complex_matrices_follow_their_own_law(matrix):
     samples = sample_graph(matrix, 4000, transmissivity=0.9, seed=0)
     assert chi_square_p(samples, walrus_probabilities(matrix, 5, 0.9, cutoff=5)) > 1e-3
