@@ -12,6 +12,8 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 _FILE_NAME = re.compile(r"[\w~./][\w ./-]{0,200}\.[A-Za-z]\w{0,11}")
+_PROSE = re.compile(r"[A-Za-z]{2}[.,:;]? | [A-Za-z]{2}")
+"""A word beside a space. Separators and patterns have spaces too, but not beside words."""
 
 
 @dataclass(frozen=True)
@@ -137,13 +139,13 @@ def _parse_source(source: bytes, package: str) -> _Parsed:
 
 
 class _WithoutProse(ast.NodeTransformer):
-    """Blanks every text that has a space. In the core those are messages and docstrings, and change no result."""
+    """Blanks prose. In the core that is messages and docstrings, which change no result."""
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
-        return ast.Constant("") if isinstance(node.value, str) and " " in node.value else node
+        return ast.Constant("") if isinstance(node.value, str) and _PROSE.search(node.value) else node
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
-        is_prose = any(isinstance(part, ast.Constant) and " " in str(part.value) for part in node.values)
+        is_prose = any(isinstance(part, ast.Constant) and _PROSE.search(str(part.value)) for part in node.values)
         return ast.Constant("") if is_prose else node
 
 

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from bench_core.code.sources import trace
+from bench_core.code.sources import _parse_source, trace
 
 
 def test_imports_are_followed_through_functions_packages_and_lazy_stubs(bench):
@@ -66,3 +66,11 @@ def test_compiled_code_follows_global_arrays_and_installed_packages_and_is_other
         bench.write("site-packages/second/callee.py", f"import numba\n@numba.njit\ndef g(): return {called}")
         run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
         assert run.stdout.split() == [str(weight + called + entry), str(hits)], run.stderr
+
+
+def test_a_separator_or_a_pattern_in_the_core_is_no_prose():
+    def digest(text):
+        return _parse_source(f"x = {text!r}".encode(), "bench_core.files").digest
+
+    assert digest("the row is short") == digest("the row is truncated")
+    assert len({digest(text) for text in ("", " ", " ,", " ;", r"^[ \t]*#", r"^[ \t]*%")}) == 6
