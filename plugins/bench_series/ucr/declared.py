@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bench_core import InputError, TextTable
-from bench_series.ucr.rows import MULTIVARIATE, REGRESSION, STAMP_ADVICE, Rows, parse_stamps, spelling
+from bench_series.ucr.rows import MULTIVARIATE, REGRESSION, STAMP_ADVICE, Rows, labels_in, parse_stamps, spelling
 
 _PAIR = re.compile(r"\(([^(),]*),([^(),]*)\)")
 _UNSUPPORTED = {
@@ -27,9 +27,8 @@ def read_arff(path: Path, text: str) -> Rows:
     frame = table.parse([place])
     if frame.shape[1] != len(attributes):
         raise table.error(frame.index[0], f"the row has {frame.shape[1]} cells, for {len(attributes)} attributes.")
-    codes, names = table.texts(frame[place])
     values = table.numbers(frame, [column for column in frame.columns if column != place])
-    labels = np.array([spelling(name) for name in names])[codes].tolist()
+    labels = labels_in(table, frame[place]).tolist()
     rows = Rows(path, frame.index.to_numpy(), labels, np.full(len(values), values.shape[1]), values.ravel())
     return _declared(rows, attributes[place].partition("{")[2].rpartition("}")[0].split(","))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench_core import InputError
+from bench_core import InputError, TextTable
 from bench_series.series import Floats
 
 MULTIVARIATE = "the series are multivariate, but only univariate ones are supported. Save one channel on its own."
@@ -53,6 +53,11 @@ def spelling(label: str) -> str:
     name = normalize("NFKC", label).strip().strip("'\"")
     number = as_number(name)
     return str(int(number)) if number.is_integer() and abs(number) < 2**53 else name
+
+
+def labels_in(table: TextTable, cells: pd.Series) -> NDArray[np.str_]:
+    codes, names = table.texts(cells)
+    return np.array([spelling(name) for name in names])[codes]
 
 
 def as_number(text: str) -> float:

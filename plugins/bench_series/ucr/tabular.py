@@ -9,7 +9,17 @@ from numpy.typing import NDArray
 
 from bench_core import InputError, TextTable, heading_of
 from bench_series.settings import Columns
-from bench_series.ucr.rows import MULTIVARIATE, REGRESSION, STAMP_ADVICE, Clock, Rows, as_number, parse_stamps, spelling
+from bench_series.ucr.rows import (
+    MULTIVARIATE,
+    REGRESSION,
+    STAMP_ADVICE,
+    Clock,
+    Rows,
+    as_number,
+    labels_in,
+    parse_stamps,
+    spelling,
+)
 
 _THINGS = ("series", "patient", "subject", "record", "sample", "case", "instance", "participant")
 USUAL = {
@@ -68,7 +78,7 @@ def _wide(
         raise InputError(f"{table.path}: the ids in {table.title(roles['id'])} repeat. {_LONG}")
     label = roles["label"] if "label" in roles else _class_column(table, frame, others, is_archive_file)
     others = [column for column in others if column != label]
-    labels = _labels(table, frame[label])
+    labels = labels_in(table, frame[label])
     if may_have_id and "id" not in roles and others and _is_id(table, frame, others, labels):
         roles["id"] = others.pop(0)
     if not others:
@@ -184,11 +194,6 @@ def _one_label_each(table: TextTable, cells: pd.Series, owners: NDArray[np.intp]
         both = f"'{spelt[codes[at]]}' and '{spelt[classes[owners[at]]]}'"
         raise table.error(cells.index[at], f"the series '{ids[owners[at]]}' has two classes, {both}.")
     return spelt[classes].tolist()
-
-
-def _labels(table: TextTable, cells: pd.Series) -> NDArray[np.str_]:
-    codes, names = table.texts(cells)
-    return np.array([spelling(name) for name in names])[codes]
 
 
 def _with_sound_classes(rows: Rows) -> Rows:
