@@ -7,6 +7,7 @@ from .files.downloads import fetch_archive as fetch_archive
 from .files.downloads import fetch_file as fetch_file
 from .files.downloads import unpack_archive as unpack_archive
 from .files.folders import cache_folder as cache_folder
+from .files.layout import as_number as as_number
 from .files.layout import heading_of as heading_of
 from .files.tables import TextTable as TextTable
 from .files.tables import read_table as read_table

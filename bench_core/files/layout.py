@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Container
+from math import nan
 from statistics import multimode
 from typing import NamedTuple
 
@@ -47,6 +48,14 @@ class Layout(NamedTuple):
 def heading_of(cell: str) -> str:
     """A heading as it is compared: "Time (min)" is "time", and "Series ID" is "series_id"."""
     return re.sub(r"[\s-]+", "_", re.sub(r"\s*[(\[].*[)\]]$", "", cell.strip().lower()))
+
+
+def as_number(text: str) -> float:
+    """With a decimal point or comma, and either minus sign. NaN for a word."""
+    try:
+        return float(text.replace(",", ".").replace("−", "-").replace("_", "?"))
+    except ValueError:
+        return nan
 
 
 def find_layout(text: str, headings: Container[str], separators: str, numeric: bool) -> Layout:
@@ -97,7 +106,7 @@ def _is_named(row: Row, rows: list[Row], width: int, headings: Container[str]) -
     others = [other for other in rows if other.cells != row.cells and other.extent <= width]
     if not (known and _fits(row, width)) or any(cell in other.cells for other in others for cell in known):
         return False
-    numbers = [float(cell.replace(",", ".").replace("−", "-")) for cell in row.numbers if cell not in MISSING]
+    numbers = [as_number(cell) for cell in row.numbers if cell not in MISSING]
     return numbers == sorted(set(numbers))
 
 

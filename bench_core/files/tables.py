@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Container, Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
@@ -14,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bench_core.errors import InputError, unknown
-from bench_core.files.layout import COMMENT, MISSING, Layout, find_layout, heading_of
+from bench_core.files.layout import COMMENT, MISSING, Layout, as_number, find_layout, heading_of
 from bench_core.files.text import read_text
 
 _INDEX = re.compile(r"|#|unnamed:_\d+(\.\d+)?|index|level_0|row|rownames")
@@ -156,10 +155,7 @@ class TextTable:
         has_commas = self.layout.separator != "," and any(map(_DECIMAL_COMMA.search, cells))
         numbers = np.full(len(cells), np.inf)
         for place, cell in enumerate(cells):
-            if has_commas and "," in cell:
-                cell = cell.replace(",", ".")
-            elif has_commas and re.search(r"\.\d{3}$", cell):  # Beside decimal commas, that may be a thousands mark.
-                continue
-            with suppress(ValueError):
-                numbers[place] = np.nan if cell in MISSING else float(cell.replace("−", "-").replace("_", "?"))
+            may_mark_thousands = re.search(r"\.\d{3}$", cell) if has_commas else "," in cell
+            if not may_mark_thousands and (cell in MISSING or not np.isnan(as_number(cell))):
+                numbers[place] = as_number(cell)
         return numbers[places].reshape(frame.shape)

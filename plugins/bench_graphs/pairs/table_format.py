@@ -3,14 +3,13 @@
 import csv
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 
-from bench_core import Data, InputError, TextTable, heading_of, read_text
+from bench_core import Data, InputError, TextTable, as_number, heading_of, read_text
 from bench_graphs.containers import sides
 from bench_graphs.graph6 import from_graph6
 from bench_graphs.pairs.settings import MOST_PAIRS
@@ -128,8 +127,8 @@ def _parse_choice(named: Mapping[str, str], role: str, choices: Mapping[str, boo
     if not (cell := named.get(role)):
         return None
     word = cell.lower() if cell.startswith("-") else heading_of(cell)
-    with suppress(ValueError):
-        word = f"{float(cell.replace(',', '.')):g}"
+    if not np.isnan(number := as_number(cell)):
+        word = f"{number:g}"
     if word not in choices:
         raise ValueError(f"the {role} '{cell[:40]}' is not understood. Write {remedy}.")
     return choices[word]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench_core import InputError, TextTable
+from bench_core import InputError, TextTable, as_number
 from bench_series.series import Floats
 
 MULTIVARIATE = "the series are multivariate, but only univariate ones are supported. Save one channel on its own."
@@ -58,14 +58,6 @@ def spelling(label: str) -> str:
 def labels_in(table: TextTable, cells: pd.Series) -> NDArray[np.str_]:
     codes, names = table.texts(cells)
     return np.array([spelling(name) for name in names])[codes]
-
-
-def as_number(text: str) -> float:
-    """NaN for a word."""
-    try:
-        return float(text.replace(",", ".").replace("−", "-").replace("_", "?"))
-    except ValueError:
-        return np.nan
 
 
 def parse_stamps(written: list[str]) -> tuple[Floats, Clock]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench_core import InputError, TextTable, heading_of
+from bench_core import InputError, TextTable, as_number, heading_of
 from bench_series.settings import Columns
 from bench_series.ucr.rows import (
     MULTIVARIATE,
@@ -15,7 +15,6 @@ from bench_series.ucr.rows import (
     STAMP_ADVICE,
     Clock,
     Rows,
-    as_number,
     labels_in,
     parse_stamps,
     spelling,

@@ -13,7 +13,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import InputError, TextTable, heading_of
+from bench_core import InputError, TextTable, as_number, heading_of
 from bench_graphs.minors.settings import MOST_VERTICES
 
 _MOST_LINES = 2 * MOST_VERTICES**2
@@ -61,7 +61,7 @@ def from_table(path: Path, text: str, form: str | None = None) -> nx.Graph:
 
 
 def vertex_name(cell: str) -> Hashable:
-    number = float(cell.replace(",", ".")) if _WHOLE.fullmatch(cell) else np.nan
+    number = as_number(cell) if _WHOLE.fullmatch(cell) else np.nan
     return int(number) if number.is_integer() else cell
 
 
