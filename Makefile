@@ -47,9 +47,9 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[cluster,dev]'
+	$(INSTALL) -e '.[chem,cluster,dev]'
 	touch $@ .venv/.run
 
 .venv/.peers: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[cluster,dev,peers]'
+	$(INSTALL) -e '.[chem,cluster,dev,peers]'
 	touch $@ .venv/.dev .venv/.run

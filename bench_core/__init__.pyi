@@ -7,6 +7,7 @@ from .files.downloads import fetch_archive as fetch_archive
 from .files.downloads import fetch_file as fetch_file
 from .files.downloads import unpack_archive as unpack_archive
 from .files.folders import cache_folder as cache_folder
+from .files.ids import rows_by_id as rows_by_id
 from .files.layout import as_number as as_number
 from .files.layout import heading_of as heading_of
 from .files.tables import TextTable as TextTable
@@ -14,11 +15,17 @@ from .files.tables import read_table as read_table
 from .files.text import plain_name as plain_name
 from .files.text import read_bytes as read_bytes
 from .files.text import read_text as read_text
+from .files.writing import write_csv as write_csv
+from .given.comparing import compare as compare
+from .metrics import Metric as Metric
+from .metrics import needs_scores as needs_scores
 from .plugin.data import Data as Data
+from .plugin.data import Examples as Examples
 from .plugin.data import Split as Split
 from .plugin.declaration import classifier as classifier
 from .plugin.declaration import dataset as dataset
 from .plugin.declaration import declare as declare
+from .plugin.declaration import settings_of as settings_of
 from .plugin.device import DeviceTime as DeviceTime
 from .plugin.device import Machine as Machine
 from .plugin.hooks import API_VERSION as API_VERSION
@@ -31,6 +38,7 @@ from .plugin.specs import NoSettings as NoSettings
 from .plugin.specs import RuntimeSpec as RuntimeSpec
 from .plugin.specs import SectionSpec as SectionSpec
 from .plugin.voting import MajorityVote as MajorityVote
+from .run.merging import merge as merge
 from .run.runner import run_suite as run_suite
 from .run.tracking import track as track
 from .seeding import derive_seed as derive_seed

@@ -11,6 +11,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.installing import installed
 
@@ -44,15 +46,30 @@ def follow(page, folder, shell):
 
 
 REFERENCES = ("config.md", "hooks.md")
+IN_JUPYTER = ROOT / "docs" / "compare.md"
+WITH_CODE = [page for page in PAGES if any(each[:2] == ("python", "") for each in blocks(page)) and page != IN_JUPYTER]
 
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if page.name in REFERENCES or any(each[:2] == ("python", "") for each in blocks(page))],
+    [page for page in PAGES if page.name in REFERENCES or page in WITH_CODE],
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path):
     follow(page, tmp_path, shell=page.name in REFERENCES)
+
+
+def test_a_papers_experiment_runs_in_a_jupyter_kernel_and_an_edit_reruns_only_its_cells(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    code = blocks(IN_JUPYTER)[0][2]
+    assert len(code.splitlines()) <= 15
+    edited = code.replace(".mean()", ".sum()").partition("print(")[0]
+    notebook = new_notebook(cells=list(map(new_code_cell, [code, edited, "study", "study.figure('across_time')"])))
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    first, second, table, figure = (str(cell.outputs) for cell in notebook.cells)
+    assert "6 computed" in first and "textbf" in first and (tmp_path / "ranks.pdf").exists()
+    assert "2 computed, 4 cached" in second and "<th>p=0.6</th>" in table and "image/png" in figure
+    assert 'class="broken"' not in (tmp_path / "results/compare/report.html").read_text("utf-8")
 
 
 def test_the_tutorial_builds_the_example_plugin(tmp_path):

@@ -1,5 +1,6 @@
 from .accuracy import accuracy_interval as accuracy_interval
 from .accuracy import accuracy_table as accuracy_table
+from .across import dataset_table as dataset_table
 from .comparison import control_tests as control_tests
 from .comparison import holm as holm
 from .comparison import paired_test as paired_test
@@ -8,6 +9,9 @@ from .crossover import Crossover as Crossover
 from .crossover import find_crossover as find_crossover
 from .names import method_name as method_name
 from .pulse_rates import tie_rate_table as tie_rate_table
+from .ranks import rank_methods as rank_methods
+from .ranks import rank_table as rank_table
+from .ranks import rank_tests as rank_tests
 from .sampling import Estimate as Estimate
 from .scaling import Scaling as Scaling
 from .scaling import fit_scaling as fit_scaling

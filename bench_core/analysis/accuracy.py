@@ -1,4 +1,7 @@
-"""Accuracy, with intervals that respect grouped examples and the spread between seeds."""
+"""Accuracy, with intervals that respect grouped examples and the spread between seeds.
+
+Throughout the analysis, "accuracy" and "hits" are those of the study's metric.
+"""
 
 import math
 from typing import NamedTuple
@@ -34,14 +37,14 @@ def accuracy_interval(correct: ArrayLike, groups: ArrayLike | None = None, seeds
 
 def wilson(sample: Sample, hits: Floats) -> tuple[Floats, Floats, Floats]:
     """Accuracy and Wilson's interval at the effective number of examples, from hits of shape (..., units)."""
-    accuracy = sample.mean(hits)
+    accuracy = np.clip(sample.mean(hits), 0, 1)
     spread = sample.spread(hits)
     independent = sample.examples * accuracy * (1 - accuracy)
     # Without both right and wrong answers, or with one group, nothing shows how alike a group's examples are.
-    known = (independent > 0) & (len(sample.groups) > 1)
+    known = (independent > 1e-9) & (len(sample.groups) > 1)
     independent = np.where(known, independent, 1.0)
-    inflation = np.maximum(spread.total / independent, 1.0)
-    effective = np.where(known, sample.examples / inflation, len(sample.groups))
+    inflation = np.maximum(spread.total / independent, sample.imbalance * (1 + sample.overlap))
+    effective = np.where(known, sample.examples / inflation, len(sample.groups) / sample.imbalance)
     weight = critical_t(sample.freedom(spread)) ** 2 / effective
     weight = np.maximum(weight, sample.least_reach(spread) ** 2 / (sample.examples * independent))
     centre = (accuracy + weight / 2) / (1 + weight)

@@ -150,8 +150,8 @@ def _compare(pairs: Iterable[tuple[Evidence, Evidence]], family: int | None = No
 
 
 def _outlasts_retraining(method: Evidence, lead: float, low: float, high: float) -> bool:
-    """Several seeds show that. For one, Nadeau and Bengio's correction stands in for another training set."""
-    if len(method.outcomes) > 1:
+    """Several seeds or folds show that. For one, Nadeau and Bengio's correction stands in for another training set."""
+    if len(method.outcomes) > 1 or method.sample.overlap:
         return True
     inflation = 1 + method.outcomes[0].batch_size / method.outcomes[0].train_count
     error = max(lead - low, high - lead) / ndtri(1 - LEVEL / 2)
@@ -177,7 +177,7 @@ def _test(sample: Sample, leads: Floats) -> tuple[float, float, float, float]:
     imagined = (sample.examples / len(sample.groups)) ** 2
     usual = critical_t(freedom) * np.sqrt(spread.total + imagined)
     reach = float(np.maximum(usual, sample.least_reach(spread))) / sample.examples
-    p = _p_value(sample.groups.sum(leads), float(spread.added_by_seeds), float(freedom))
+    p = _p_value(sample.groups.sum(leads), float(spread.added_by_seeds + spread.retraining), float(freedom))
     p = _no_less_than_the_bound(p, sample, spread, abs(float(leads.sum())))
     return difference, max(difference - reach, -1.0), min(difference + reach, 1.0), p
 
@@ -194,13 +194,13 @@ def _no_less_than_the_bound(p: float, sample: Sample, spread: Spread, lead: floa
     return exp(high)
 
 
-def _p_value(by_group: Floats, from_seeds: float, freedom: float) -> float:
+def _p_value(by_group: Floats, from_models: float, freedom: float) -> float:
     """Exact where every disagreement weighs the same; otherwise from Student's t, with a continuity correction."""
     weights = np.abs(by_group[by_group != 0])
     if not len(weights):
         return 1.0
-    if weights.min() == weights.max() and from_seeds == 0:
+    if weights.min() == weights.max() and from_models == 0:
         wins = int((by_group > 0).sum())
         return min(2 * float(bdtr(min(wins, len(weights) - wins), len(weights), 0.5)), 1.0)
     excess = max(abs(by_group.sum()) - weights.min(), 0.0)
-    return float(2 * stdtr(freedom, -excess / np.sqrt(weights @ weights + from_seeds)))
+    return float(2 * stdtr(freedom, -excess / np.sqrt(weights @ weights + from_models)))

@@ -1,6 +1,7 @@
 """A study's stored cells, read once and gathered by method."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, wraps
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from bench_core.analysis.names import Clock, Key, method_name
 from bench_core.analysis.sampling import Floats, Partition, Sample
+from bench_core.metrics import contributions, evaluate, imbalance, needs_scores
 from bench_core.store.records import CellRecord, PointRecord
 from bench_core.store.study import Study
 
@@ -47,8 +49,16 @@ class Outcome:
     host: str
     point: str
     groups: Partition
+    folds: NDArray[np.integer]
+    """Shape (groups,): the split that tests each."""
+    imbalance: float
     hits: Floats
-    """Shape (budgets, groups): right predictions."""
+    """Shape (budgets, groups): right predictions, or the examples' contributions to another metric."""
+    by_fold: list[float]
+    """The metric in each split, at the largest budget."""
+    confusions: Counter[tuple[str, str]]
+    """By class and answer, likewise."""
+    details: list[dict[str, Any]]
     votes: NDArray[np.integer] | None
     """Shape (3, examples), at the largest budget: votes for the right class, for its strongest rival, and for any."""
     timings: dict[tuple[Clock, bool], Timings]
@@ -102,11 +112,15 @@ def grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
 
 
 def sample_of(outcomes: list[Outcome]) -> Sample:
-    """The test examples of these cells together."""
+    """The test examples of these cells together. With one seed, its folds show how much fitted models differ."""
+    first = outcomes[0]
+    seeds = np.repeat([outcome.seed for outcome in outcomes], [len(outcome.groups) for outcome in outcomes])
     return Sample(
         np.concatenate([outcome.groups.labels for outcome in outcomes]),
-        np.repeat([outcome.seed for outcome in outcomes], [len(outcome.groups) for outcome in outcomes]),
+        seeds if len(outcomes) > 1 else first.folds,
         np.concatenate([outcome.groups.sizes for outcome in outcomes]),
+        overlap=first.groups.sizes.sum() / first.train_count if first.folds.any() else 0.0,
+        imbalance=first.imbalance,
     )
 
 
@@ -147,12 +161,20 @@ def _key(row: Any) -> Key:
 def _outcome(study: Study, rows: list[Any], point: PointRecord, groups: Partition) -> Outcome:
     first = rows[0]
     cell = study.cell(first.cell)
+    answers = cell.scores if needs_scores(study.metric) else cell.predictions
+    hits = [contributions(study.metric, point.labels, each, point.folds) for each in answers]
+    splits = [point.folds == fold for fold in range(point.folds.max() + 1)]
     return Outcome(
         seed=first.seed,
         host=first.host,
         point=first.point,
         groups=groups,
-        hits=groups.sum(cell.predictions == point.labels),
+        folds=(groups.sum(point.folds) // groups.sizes).astype(np.int64),
+        imbalance=imbalance(study.metric, point.labels),
+        hits=groups.sum(np.array(hits)),
+        by_fold=[evaluate(study.metric, point.labels[rows], answers[-1][rows]) for rows in splits],
+        confusions=_confusions(point, cell.predictions[-1]),
+        details=cell.details,
         votes=_tally(cell.votes, point.labels) if cell.votes.size else None,
         timings=_timings(rows, cell),
         disturbed=np.array(cell.disturbed or [False] * len(rows)),
@@ -160,6 +182,13 @@ def _outcome(study: Study, rows: list[Any], point: PointRecord, groups: Partitio
         train_count=point.train_count,
         origin=Origin(**{name: cell.provenance[name] for name in Origin._fields if name in cell.provenance}),
     )
+
+
+def _confusions(point: PointRecord, predictions: NDArray[np.integer]) -> Counter[tuple[str, str]]:
+    names = point.classes
+    pairs, counts = np.unique(point.labels * len(names) + predictions, return_counts=True)
+    named = ((names[pair // len(names)], names[pair % len(names)]) for pair in pairs.tolist())
+    return Counter(dict(zip(named, counts.tolist(), strict=True)))
 
 
 def _timings(rows: list[Any], cell: CellRecord) -> dict[tuple[Clock, bool], Timings]:

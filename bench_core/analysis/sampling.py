@@ -50,6 +50,8 @@ class Spread(NamedTuple):
     between_seeds: Floats
     chance: Floats
     """Seeds differ by chance even if their models are equally good. Both of the others hold this part."""
+    retraining: Floats
+    """What cross-validation hides, as each example also trains the models that test the others."""
 
     @property
     def added_by_seeds(self) -> Floats:
@@ -57,7 +59,7 @@ class Spread(NamedTuple):
 
     @property
     def total(self) -> Floats:
-        return self.between_groups + self.added_by_seeds
+        return self.between_groups + self.added_by_seeds + self.retraining
 
 
 class Sample:
@@ -65,9 +67,15 @@ class Sample:
 
     Equal group numbers under different seeds count as one group. That is necessary where the seeds reuse the
     data, and harmless where they draw it afresh.
+
+    Under cross-validation, `overlap` is the number of examples over that of a training set. `imbalance` is the
+    metric's.
     """
 
-    def __init__(self, groups: ArrayLike, seeds: ArrayLike, counts: ArrayLike) -> None:
+    def __init__(
+        self, groups: ArrayLike, seeds: ArrayLike, counts: ArrayLike, overlap: float = 0.0, imbalance: float = 1.0
+    ) -> None:
+        self.overlap, self.imbalance = overlap, imbalance
         self.groups, self.seeds = Partition(groups), Partition(seeds)
         self.counts = np.asarray(counts, dtype=np.float64)
         self.examples = int(self.counts.sum())
@@ -91,13 +99,17 @@ class Sample:
     def spread(self, totals: Floats) -> Spread:
         residuals = totals - self.mean(totals)[..., None] * self.counts
         by_group = self.groups.sum(residuals)
+        between_groups = _between(by_group)
+        # Nadeau and Bengio's term: the variance of one example, over the size of a training set.
+        seeds_of_a_group = len(self.counts) / len(self.groups)
+        retraining = self.overlap * seeds_of_a_group * _between(residuals)
         if len(self.seeds) == 1:
-            return Spread(_between(by_group), np.zeros(totals.shape[:-1]), np.zeros(totals.shape[:-1]))
+            return Spread(between_groups, 0 * between_groups, 0 * between_groups, retraining)
         index = self.groups.index
         repeats = self.groups.sizes[index]
         within = residuals - (repeats > 1) * by_group[..., index] * self.counts / self.group_counts[index]
         chance = (within**2 * repeats / np.maximum(repeats - 1, 1)).sum(axis=-1)
-        return Spread(_between(by_group), _between(self.seeds.sum(residuals)), chance)
+        return Spread(between_groups, _between(self.seeds.sum(residuals)), chance, retraining)
 
     def freedom(self, spread: Spread) -> Floats:
         """Degrees of freedom for the total variance.
@@ -105,7 +117,8 @@ class Sample:
         Satterthwaite would square the seeds' share too, but with few seeds that rejects too often in simulation.
         """
         share = spread.added_by_seeds / np.where(spread.total > 0, spread.total, 1.0)
-        return 1 / ((1 - share) ** 2 / max(len(self.groups) - 1, 1) + share / max(len(self.seeds) - 1, 1))
+        telling = len(self.groups) / (4 * self.imbalance - 3)  # About those of a rare class, which carry the variance.
+        return 1 / ((1 - share) ** 2 / max(telling - 1, 1) + share / max(len(self.seeds) - 1, 1))
 
     def least_reach(self, spread: Spread, level: float = LEVEL) -> Floats:
         """With two to four seeds, Banerjee's bound on the error of the grand total; otherwise 0.
@@ -115,7 +128,7 @@ class Sample:
         """
         if not 1 < len(self.seeds) < MANY_SEEDS:
             return np.zeros_like(spread.total)
-        shared_by_seeds = np.maximum(spread.between_groups - spread.chance, 0.0)
+        shared_by_seeds = np.maximum(spread.between_groups - spread.chance, 0.0) + spread.retraining
         t_groups, t_seeds = critical_t([max(len(self.groups) - 1, 1), len(self.seeds) - 1], level)
         return np.sqrt(t_groups**2 * shared_by_seeds + t_seeds**2 * spread.between_seeds)
 

@@ -53,13 +53,14 @@ def _parts_of_object(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iter
         yield from _parts(inner, names, seen)
     elif isinstance(value, FunctionType | type) and not _is_built_in(module := sys.modules.get(value.__module__)):
         yield value.__qualname__, _file_digest(getattr(module, "__file__", None))  # An overload is not in its code.
-        yield from _parts(_reads(value), _names(value.__code__) if inspect.isfunction(value) else (), seen)
+        yield from _parts(reads(value), _names(value.__code__) if inspect.isfunction(value) else (), seen)
     else:
         is_numba_type = type(value).__module__.startswith("numba.core.types") or isinstance(value, np.dtype)
         yield str(value) if is_numba_type else getattr(value, "__name__", type(value).__name__)
 
 
-def _reads(value: FunctionType | type) -> tuple[Any, ...]:
+def reads(value: FunctionType | type) -> tuple[Any, ...]:
+    """A function's code, defaults, enclosed values and the globals that it names."""
     if isinstance(value, type):
         return tuple(value) if issubclass(value, Enum) else getattr(value, "_fields", ())
     enclosed = []

@@ -22,9 +22,10 @@ example:
 settings:
   dataset=NAME dataset.X=...     the data; a list for a single value is swept
   classifiers=[...]              which classifiers run; classifier.NAME.X=... sets one up
+  classifier.NAME.tune.X=[...]   values to choose among, within the training data
   runtimes=[...]                 which device models apply; runtime.NAME.X=... sets one up
-  seed= seeds= target_accuracy= queries= control= workers= threads= timeout= memory_gib= cluster=
-  output= export= rerun=true dry_run=true
+  seed= seeds= metric= target_accuracy= queries= control= workers= threads= timeout= memory_gib=
+  cluster= output= export= rerun=true dry_run=true
 
 exit codes: 0 done, 1 a cell failed or a file could not be written, 2 bad input"""
 

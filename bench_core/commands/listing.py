@@ -8,8 +8,10 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import yaml
 
 from bench_core.errors import unknown
+from bench_core.plugin.data import Folding
 from bench_core.plugin.registry import Registry
-from bench_core.plugin.settings import defaults
+from bench_core.plugin.settings import as_json, defaults
+from bench_core.plugin.tuning import flattened
 
 
 def main(arguments: list[str], registry: Registry) -> int:
@@ -25,7 +27,7 @@ def _overview(registry: Registry) -> Iterator[str]:
         "suites": {name: _description(path.read_bytes()) for name, path in registry.suites.items()},
         "datasets": {name: f"[{each.kind}] {each.summary}" for name, each in registry.datasets.items()},
         "classifiers": {
-            name: f"[{', '.join(each.kinds)}] {each.summary}" for name, each in registry.classifiers.items()
+            name: f"[{', '.join(each.kinds) or 'any'}] {each.summary}" for name, each in registry.classifiers.items()
         },
         "runtime models": {name: each.summary for name, each in registry.runtimes.items()},
         "plugins": {
@@ -60,8 +62,11 @@ def _details(registry: Registry, name: str) -> Iterator[str]:
         yield registry.suites[name].read_text("utf-8")
     for place, spec in ((place, catalogue[name]) for place, catalogue in places.items() if name in catalogue):
         yield f"{name}: {spec.summary}"
-        hints = get_type_hints(spec.settings)
-        for setting, default in defaults(spec.settings).items():
+        common = (Folding,) if place == "dataset" else ()
+        hints = {name: hint for schema in (*common, spec.settings) for name, hint in get_type_hints(schema).items()}
+        values = {name: value for schema in (spec.settings, *common) for name, value in defaults(schema).items()}
+        values |= defaults(spec.settings) | dict(flattened(as_json(getattr(spec, "tune", {})), "tune."))
+        for setting, default in values.items():
             spelled = default if isinstance(default, str) else json.dumps(default, separators=(",", ":"), default=str)
-            choices = get_args(hints[setting]) if get_origin(hints[setting]) is Literal else ()
+            choices = get_args(hints[setting]) if get_origin(hints.get(setting)) is Literal else ()
             yield f"  {place}.{setting}={spelled}" + (f"    ({' | '.join(map(str, choices))})" if choices else "")

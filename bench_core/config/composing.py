@@ -15,6 +15,8 @@ from omegaconf.errors import OmegaConfBaseException
 
 from bench_core.config import overrides as grammar
 from bench_core.errors import InputError
+from bench_core.metrics import Metric
+from bench_core.plugin.data import Folding
 from bench_core.plugin.registry import Registry
 from bench_core.plugin.settings import names, validate
 
@@ -31,6 +33,7 @@ class RunConfig:
     runtimes: tuple[str, ...] = ()
     runtime: dict[str, dict[str, Any] | None] = field(default_factory=dict)
     control: str | None = None
+    metric: Metric = "accuracy"
     target_accuracy: tuple[Annotated[float, Gt(0), Le(1)], ...] = (0.6, 0.7, 0.8, 0.9, 0.97)
     queries: Annotated[float, Ge(1), Le(1e18)] = 1e6
     seed: Annotated[int, Ge(0), Le(2**62)] = 0
@@ -79,11 +82,17 @@ def load_config(registry: Registry, lines: Iterable[str]) -> RunConfig:
     return replace(
         config,
         dataset=_choose_dataset(registry, config.dataset, keys),
-        classifiers=tuple(dict.fromkeys(config.classifiers)),
+        classifiers=tuple(dict.fromkeys([*config.classifiers, *_joined(registry, keys)])),
         classifier=_without_broken(registry, registry.classifiers, config.classifier, "classifier", keys),
         runtime=_without_broken(registry, registry.runtimes, config.runtime, "runtime", keys),
         output=config.output or f"results/{suite}",
     )
+
+
+def _joined(registry: Registry, keys: list[str]) -> list[str]:
+    """Work done elsewhere joins a study as soon as its file is named."""
+    named = [key.split(".")[1] for key in keys if key.startswith("classifier.")]
+    return [name for name in named if name in registry.classifiers and not registry.classifiers[name].timed]
 
 
 def _compose(registry: Registry, suite: str, changes: list[str]) -> dict[str, Any]:
@@ -140,7 +149,8 @@ def _choose_dataset(registry: Registry, values: dict[str, Any], keys: list[str])
         if readers:
             spec, given = readers[0], given | {"source"}
     if "source" in given:
-        values = {name: value for name, value in values.items() if name in given or name in names(spec.settings)}
+        kept = {*given, *names(spec.settings), *names(Folding)}
+        values = {name: value for name, value in values.items() if name in kept}
     return values | {"source": spec.name}
 
 

@@ -9,9 +9,7 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
 from bench_core.errors import InputError
-
-_PATHS = ("output", "export", "path")
-"""Their values are taken as typed, whatever characters they hold."""
+from bench_core.plugin.settings import PATHS
 
 
 def parse(lines: Iterable[str], *, sweeps: bool = False) -> list[Override]:
@@ -22,8 +20,11 @@ def parse(lines: Iterable[str], *, sweeps: bool = False) -> list[Override]:
         key, equals, value = line.partition("=")
         if not equals and not line.startswith("~"):
             raise InputError(f"'{line}' is not of the form setting=value.\nSee python -m bench_core --help.")
-        is_text = value != "null" and not value.startswith(("[", "{", "'", '"', "$"))
-        if is_text and key.lstrip("+").rpartition(".")[2] in _PATHS:
+        is_path = key.lstrip("+").rpartition(".")[2] in PATHS  # Taken as typed, whatever characters it holds.
+        is_text = value != "null" and not value.startswith(
+            ("[", "'", '"', "$") if is_path else ("[", "{", "'", '"', "$")
+        )
+        if is_text and is_path:
             paths = value.split(",") if sweeps and not Path(value).expanduser().exists() and "." in key else [value]
             line = f"{key}={','.join(map(quoted, paths))}"
         try:

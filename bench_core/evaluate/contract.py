@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from statistics import median
 from typing import Any
@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core.errors import InputError, unknown
-from bench_core.evaluate.building import normalised
+from bench_core.evaluate.building import prepared
 from bench_core.evaluate.content import content_hash, data_hash
 from bench_core.evaluate.decisions import each_time, remembers, spread_over
-from bench_core.evaluate.estimators import budgets_of, checked_labels, decide, fit, fresh
+from bench_core.evaluate.estimators import bound, budgets_of, checked_labels, decider, fit, fresh, wanted
 from bench_core.plugin import helpers
-from bench_core.plugin.data import Data, take
+from bench_core.plugin.data import Data, Folding, take
 from bench_core.plugin.registry import Registry, describe
 from bench_core.plugin.settings import validate
 from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, resolve
@@ -62,6 +62,8 @@ def verdicts(registry: Registry, name: str, settings: Mapping[str, Any]) -> Iter
         return
     spec = registry.classifiers[name]
     spec.require_libraries()
+    if spec.inputs or not spec.kinds:
+        raise InputError(f"classifier '{name}' takes no inputs of a known kind, so there is no sample to check it on.")
     if folder := registry.classifiers.origins[name].folder:
         helpers.put_first(folder)
     chosen = validate(spec.settings, {**spec.sample, **settings}, f"classifier.{name}")
@@ -99,7 +101,7 @@ def _sample(registry: Registry, kind: str, seed: int) -> Data:
 
 
 def _built(registry: Registry, spec: DatasetSpec, settings: Any, seed: int = _SEED) -> Data:
-    return normalised(spec, resolve(spec.target)(settings, seed), registry.kinds.get(spec.kind))[0]
+    return prepared(spec, resolve(spec.target)(settings, seed), registry.kinds.get(spec.kind), Folding(), seed)[0]
 
 
 def _repeatable(registry: Registry, spec: DatasetSpec, settings: Any) -> None:
@@ -153,13 +155,13 @@ class _Trial:
         """Fit on the training split, or as a decoy on other examples with other labels."""
         data = self._data
         rows = self._all if decoy else data.splits[0].train
-        labels = (data.labels[rows] + decoy) % (data.labels.max() + 1)
-        groups = None if data.groups is None else data.groups[rows]
-        return fit(estimator, fresh(data.inputs, rows), labels, groups)
+        labels = (data.labels + decoy) % (data.labels.max() + 1)
+        return fit(estimator, fresh(data.inputs, rows), replace(data, labels=labels), rows)
 
-    def _labels(self, estimator: Any, inputs: Any = None, at: int = -1) -> NDArray[np.integer]:
-        inputs = fresh(self._data.inputs, self._all) if inputs is None else inputs
-        return checked_labels(decide(estimator, inputs, self._budgets[at]), len(inputs), self._data.labels.max() + 1)
+    def _labels(self, estimator: Any, inputs: Any = None, at: int = -1, rows: Any = slice(None)) -> NDArray[np.integer]:
+        inputs = fresh(self._data.inputs, self._all[rows]) if inputs is None else inputs
+        ids = self._data.ids[rows]
+        return checked_labels(decider(estimator, self._budgets[at])(inputs, ids), len(ids), self._data.labels.max() + 1)
 
     @cached_property
     def _fitted(self) -> Any:
@@ -196,8 +198,10 @@ class _Trial:
         data = self._data
         train = data.splits[0].train
         training, labels, testing = fresh(data.inputs, train), data.labels[train], fresh(data.inputs, self._all)
+        groups = None if data.groups is None else data.groups[train]
         before = content_hash((training, labels)), content_hash(testing)
-        estimator = fit(self._new(), training, labels, None if data.groups is None else data.groups[train])
+        estimator = self._new()
+        estimator.fit(training, labels, **wanted(estimator.fit, groups=groups, ids=data.ids[train], metric="accuracy"))
         _require(content_hash((training, labels)) == before[0], "fit changed its arguments.", "work on a copy.")
         self._labels(estimator, testing)
         _require(content_hash(testing) == before[1], "predict changed its inputs.", "work on a copy.")
@@ -208,14 +212,14 @@ class _Trial:
         by_label = np.flatnonzero(self._reference == self._reference[0])
         for rows in (shuffled, by_label, *shuffled[:8, None]):
             change = "in another order" if rows is shuffled else "in a smaller batch"
-            self._same(self._labels(self._fitted, fresh(self._data.inputs, rows)), change, fix, rows)
+            self._same(self._labels(self._fitted, rows=rows), change, fix, rows)
 
     def _no_memory(self) -> None:
         data = self._sample(secrets.randbits(32))  # No earlier check can have left these inputs in a cache on disk.
         rows = spread_over(data.splits[0].test, _REMEMBERED_INPUTS)[:, None]
+        decide = decider(self._fitted, self._budgets[-1])
         first, again = (
-            each_time([partial(decide, self._fitted, fresh(data.inputs, row), self._budgets[-1]) for row in rows])
-            for _ in range(2)
+            each_time([partial(decide, fresh(data.inputs, row), data.ids[row]) for row in rows]) for _ in range(2)
         )
         _require(
             not remembers(first, again),
@@ -238,7 +242,7 @@ class _Trial:
                 "let predict leave the estimator as it found it.",
             )
             if self._spec.workload:
-                workload = self._fitted.workload(fresh(self._data.inputs, self._all), budget)
+                workload = bound(self._fitted.workload, budget)(fresh(self._data.inputs, self._all), self._data.ids)
                 _require(
                     all(map(math.isfinite, workload.values())), f"The workload is {workload}.", "give finite numbers."
                 )

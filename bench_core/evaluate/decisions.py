@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from bench_core.evaluate.clock import Reading, await_background, busy_threads, timed
 from bench_core.evaluate.copies import in_a_copy
-from bench_core.evaluate.estimators import Answers, decide, fresh, realised
+from bench_core.evaluate.estimators import Answers, fresh, realised
 from bench_core.evaluate.timing import Timing, take_readings, timing_of
-from bench_core.plugin.data import Split
+from bench_core.plugin.data import Data, Split
 
 WARM_UP_SECONDS = 0.04
 SINGLES_SECONDS = 0.03
@@ -42,9 +42,8 @@ class Decisions(NamedTuple):
 class Decider:
     """One estimator at one budget. This process warms up on training inputs; only its copies see test inputs."""
 
-    estimator: Any
-    budget: int | None
-    inputs: Any
+    decide: Callable[[Any, NDArray[np.str_]], Answers]
+    data: Data
     split: Split
 
     def run(self) -> Decisions:
@@ -67,7 +66,7 @@ class Decider:
         return Decisions(batch.value, batch, per_input, float(error), deferred)
 
     def _call(self, rows: NDArray[np.integer]) -> Callable[[], Any]:
-        return partial(decide, self.estimator, fresh(self.inputs, rows), self.budget)
+        return partial(self.decide, fresh(self.data.inputs, rows), self.data.ids[rows])
 
     def _training(self, count: int) -> NDArray[np.integer]:
         return np.resize(self.split.train, count)

@@ -1,13 +1,16 @@
 """Calling an estimator: fresh inputs go in, and checked labels come out."""
 
 import inspect
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core.plugin.data import take
+from bench_core.learning.scoring import class_scores, scorer_of
+from bench_core.metrics import Metric
+from bench_core.plugin.data import Data, Split, take
 from bench_core.plugin.specs import ClassifierSpec
 from bench_core.plugin.voting import MajorityVote
 
@@ -28,21 +31,55 @@ def fresh(inputs: Any, indices: NDArray[np.integer]) -> Any:
     return [deepcopy(each) for each in chosen] if isinstance(chosen, list) else chosen
 
 
-def fit(estimator: Any, inputs: Any, labels: NDArray[np.integer], groups: NDArray[np.integer] | None) -> Any:
-    if groups is not None and "groups" in inspect.signature(estimator.fit).parameters:
-        estimator.fit(inputs, labels, groups=groups)
-    else:
-        estimator.fit(inputs, labels)
+def wanted(method: Callable[..., Any], **offered: Any) -> dict[str, Any]:
+    """Those of the arguments for which the method has a parameter."""
+    parameters = inspect.signature(method).parameters
+    return {name: value for name, value in offered.items() if name in parameters and value is not None}
+
+
+def fit(estimator: Any, inputs: Any, data: Data, rows: NDArray[np.integer], metric: Metric = "accuracy") -> Any:
+    """Fit on `inputs`, which are those of the data at `rows`."""
+    groups = None if data.groups is None else data.groups[rows]
+    estimator.fit(inputs, data.labels[rows], **wanted(estimator.fit, groups=groups, ids=data.ids[rows], metric=metric))
     return estimator
 
 
-def decide(estimator: Any, inputs: Any, budget: int | None) -> Answers:
-    if budget is None:
-        return Answers(estimator.predict(inputs))
-    if getattr(estimator.predict, "__func__", None) is MajorityVote.predict:
-        votes = estimator.count_votes(inputs, budget)
-        return Answers(np.argmax(votes, axis=-1), votes)
-    return Answers(estimator.predict(inputs, budget))
+def decider(estimator: Any, budget: int | None) -> Callable[[Any, NDArray[np.str_]], Answers]:
+    """A function from inputs and their ids to answers. All looking up is done here, off the clock."""
+    votes = budget is not None and getattr(estimator.predict, "__func__", None) is MajorityVote.predict
+    call = bound(estimator.count_votes if votes else estimator.predict, budget)
+
+    def by_vote(inputs: Any, ids: NDArray[np.str_]) -> Answers:
+        counted = call(inputs, ids)
+        return Answers(np.argmax(counted, axis=-1), counted)
+
+    return by_vote if votes else lambda inputs, ids: Answers(call(inputs, ids))
+
+
+def bound(method: Callable[..., Any], budget: int | None) -> Callable[[Any, NDArray[np.str_]], Any]:
+    """The method as a function of inputs and their ids, which it gets if it asks for them."""
+    budgets = () if budget is None else (budget,)
+    if wanted(method, ids=True):
+        return lambda inputs, ids: method(inputs, *budgets, ids=ids)
+    return lambda inputs, _: method(inputs, *budgets)
+
+
+def gives_scores(estimator: Any) -> bool:
+    return isinstance(estimator, MajorityVote) or scorer_of(estimator, 2) is not None
+
+
+def scores_on(estimator: Any, data: Data, split: Split, budget: int | None, votes: Any = None) -> NDArray[np.float64]:
+    """The scores of a fitted estimator for the test inputs. Those of a vote are its shares, from `votes` if known."""
+    classes, count = int(data.labels.max()) + 1, len(split.test)
+    scorer = scorer_of(estimator, classes)
+    if scorer is None and votes is None:
+        votes = bound(estimator.count_votes, budget or 1)(fresh(data.inputs, split.test), data.ids[split.test])
+    if scorer is None:
+        counted = checked_votes(votes, count, classes)
+        given = (counted + 1e-9) / (counted + 1e-9).sum(axis=1, keepdims=True)  # Without any vote, the classes tie.
+    else:
+        given = bound(scorer, budget)(fresh(data.inputs, split.test), data.ids[split.test])
+    return class_scores(given, count, np.unique(data.labels[split.train]), classes)
 
 
 def realised(answers: Answers) -> Answers:

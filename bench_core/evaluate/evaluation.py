@@ -1,9 +1,8 @@
 """One cell: fit and score one classifier on one dataset point, under the timing protocol."""
 
-import json
 import pickle
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -16,12 +15,26 @@ from numpy.typing import NDArray
 from bench_core.evaluate.clock import timed
 from bench_core.evaluate.copies import in_a_copy
 from bench_core.evaluate.decisions import Decider, Decisions, spread_over
-from bench_core.evaluate.estimators import budgets_of, checked_labels, checked_votes, fit, fresh
+from bench_core.evaluate.estimators import (
+    Answers,
+    bound,
+    budgets_of,
+    checked_labels,
+    checked_votes,
+    decider,
+    fresh,
+    gives_scores,
+    scores_on,
+    wanted,
+)
+from bench_core.evaluate.search import Search
 from bench_core.evaluate.timing import Timing, timing_of
+from bench_core.metrics import METRIC_NAMES, Metric, evaluate, needs_scores
 from bench_core.plugin.data import Data, Split
 from bench_core.plugin.registry import Registry
-from bench_core.plugin.settings import validate
-from bench_core.plugin.specs import resolve
+from bench_core.plugin.settings import as_json, validate
+from bench_core.plugin.specs import ClassifierSpec, resolve
+from bench_core.plugin.tuning import Axes, candidates
 from bench_core.plugin.voting import MajorityVote
 from bench_core.seeding import derive_seed
 from bench_core.store.records import CellRecord, Status
@@ -39,8 +52,10 @@ class _Fold:
 
     predictions: list[NDArray[np.integer]]
     votes: NDArray[np.integer]
+    scores: list[NDArray[np.float64]]
     fit_seconds: float
     decisions: list[Decisions]
+    """Empty for work done elsewhere."""
     workloads: Workloads
     lone_workloads: Workloads
     details: dict[str, Any]
@@ -54,6 +69,8 @@ class Evaluation:
     settings: dict[str, Any]
     seed: int
     data_file: str
+    tune: Axes = field(default_factory=dict)
+    metric: Metric = "accuracy"
     runtime: str | None = None
     """The runtime model whose probe runs in the cell."""
     runtime_settings: dict[str, Any] = field(default_factory=dict)
@@ -66,48 +83,80 @@ class Evaluation:
         if self.runtime and (model := registry.runtimes[self.runtime]).probe:
             device = validate(model.settings, self.runtime_settings, f"runtime.{model.name}")
             probe = partial(resolve(model.probe), device)
-        trial = _Trial(partial(resolve(spec.target), settings), data, budgets_of(spec, settings), spec.workload, probe)
+        budgets = budgets_of(spec, settings)
+        choices = list(candidates(spec.settings, self.settings, self.tune, f"classifier.{spec.name}"))
+        search = Search(resolve(spec.target), choices, data, self.metric, budgets[-1])
+        trial = _Trial(spec, search, self.tune, data, budgets, probe)
         runs = [partial(trial.run, derive_seed(self.seed, "fold", at), split) for at, split in enumerate(data.splits)]
         # One fold's training inputs are another's test inputs, so each starts from a process that has met neither.
         folds = [*map(in_a_copy, runs[:-1]), runs[-1]()]
-        return _combined(folds, sum(len(split.test) for split in data.splits), trial.budgets)
+        record = _answers(folds, data, budgets)
+        return _with_times(record, folds) if spec.timed else record
 
 
 @dataclass(frozen=True)
 class _Trial:
-    make: Callable[[int], Any]
+    spec: ClassifierSpec
+    search: Search
+    tune: Axes
     data: Data
     budgets: list[int | None]
-    workload: str | None
     probe: Callable[..., Workloads] | None
 
     def run(self, seed: int, split: Split) -> _Fold:
         data, classes = self.data, int(self.data.labels.max()) + 1
-        groups = None if data.groups is None else data.groups[split.train]
-        training = fresh(data.inputs, split.train), data.labels[split.train], groups
-        fitting = timed(lambda: fit(self.make(seed), *training), lambda fitted: fitted)
-        estimator = fitting.value
-        decisions = [Decider(estimator, budget, data.inputs, split).run() for budget in self.budgets]
+        fitting = timed(partial(self.search.fit, fresh(data.inputs, split.train), split.train, seed), lambda each: each)
+        estimator, choice = fitting.value
+        deciders = [decider(estimator, budget) for budget in self.budgets]
+        decisions = [Decider(decide, data, split).run() for decide in deciders] if self.spec.timed else []
+        answers = [each.answers for each in decisions] or [each(*self._shown(split.test)) for each in deciders]
         return _Fold(
-            predictions=[checked_labels(each.answers, len(split.test), classes) for each in decisions],
-            votes=self._votes(estimator, decisions[-1], split, classes),
+            predictions=[checked_labels(each, len(split.test), classes) for each in answers],
+            votes=self._votes(estimator, answers[-1], split, classes),
             fit_seconds=timing_of([fitting]).seconds + sum(each.deferred_seconds for each in decisions),
             decisions=decisions,
-            workloads=self._workloads(estimator, split.test) if self.workload else [],
-            lone_workloads=self._lone_workloads(estimator, split.test) if self.workload else [],
-            details=as_json(estimator.details()) if hasattr(estimator, "details") else {},
+            workloads=self._workloads(estimator, split.test) if self.spec.workload else [],
+            lone_workloads=self._lone_workloads(estimator, split.test) if self.spec.workload else [],
+            scores=self._scores(estimator, answers, split),
+            details=self._details(estimator, choice),
         )
 
-    def _votes(self, estimator: Any, last: Decisions, split: Split, classes: int) -> NDArray[np.integer]:
+    def _shown(self, rows: NDArray[np.integer]) -> tuple[Any, NDArray[np.str_]]:
+        return fresh(self.data.inputs, rows), self.data.ids[rows]
+
+    def _scores(self, estimator: Any, answers: list[Answers], split: Split) -> list[NDArray[np.float64]]:
+        """Where the metric does not need them, an estimator may have none, or none that can be used."""
+        try:
+            budgets = zip(self.budgets, answers, strict=True) if gives_scores(estimator) else ()
+            return [scores_on(estimator, self.data, split, budget, each.votes) for budget, each in budgets]
+        except Exception:
+            if needs_scores(self.search.metric):
+                raise
+            return []
+
+    def _details(self, estimator: Any, choice: dict[str, Any]) -> dict[str, Any]:
+        details = as_json(estimator.details()) if hasattr(estimator, "details") else {}
+        if hasattr(estimator, "best_params_") and hasattr(estimator, "cv_results_"):  # scikit-learn's own search
+            details |= {"best": str(estimator.best_params_), "tried": {"best": len(estimator.cv_results_["params"])}}
+        if choice:
+            details |= choice | {
+                "tried": {name: len(axis) for name, axis in self.tune.items()} | details.get("tried", {})
+            }
+        return details
+
+    def _votes(self, estimator: Any, last: Answers, split: Split, classes: int) -> NDArray[np.integer]:
         if not isinstance(estimator, MajorityVote) or self.budgets[-1] is None:
             return np.zeros((0, 0), dtype=np.int64)
-        votes = last.answers.votes
+        votes = last.votes
         if votes is None:
-            votes = estimator.count_votes(fresh(self.data.inputs, split.test), self.budgets[-1])
+            votes = bound(estimator.count_votes, self.budgets[-1])(*self._shown(split.test))
         return checked_votes(votes, len(split.test), classes)
 
     def _workloads(self, estimator: Any, rows: NDArray[np.integer]) -> Workloads:
-        workloads = [dict(estimator.workload(fresh(self.data.inputs, rows), budget)) for budget in self.budgets]
+        asked = wanted(estimator.workload, ids=self.data.ids[rows])
+        workloads = [
+            dict(estimator.workload(fresh(self.data.inputs, rows), budget, **asked)) for budget in self.budgets
+        ]
         if self.probe is None:
             return workloads
         found = self.probe(estimator, fresh(self.data.inputs, rows), self.data.labels[rows], self.budgets)
@@ -123,18 +172,36 @@ class _Trial:
         return _means(found)
 
 
-def _combined(folds: list[_Fold], tested: int, budgets: list[int | None]) -> CellRecord:
+def _answers(folds: list[_Fold], data: Data, budgets: list[int | None]) -> CellRecord:
+    labels = np.concatenate([data.labels[split.test] for split in data.splits])
+    owners = np.repeat(np.arange(len(folds)), [len(split.test) for split in data.splits])
+    predictions = np.hstack([fold.predictions for fold in folds]).astype(np.int32)
+    scores = np.hstack([fold.scores for fold in folds]) if all(fold.scores for fold in folds) else np.zeros((0, 0, 0))
+    metrics: list[dict[str, float]] = [{} for _ in budgets]
+    for metric in METRIC_NAMES:
+        for found, answers in zip(metrics, scores if needs_scores(metric) else predictions, strict=False):
+            found[metric] = evaluate(metric, labels, answers, owners)
+    return CellRecord(
+        status=Status.OK,
+        budgets=budgets,
+        predictions=predictions,
+        votes=np.vstack([fold.votes for fold in folds]),
+        scores=scores,
+        metrics=[{name: value for name, value in found.items() if np.isfinite(value)} for found in metrics],
+        details=[fold.details for fold in folds],
+    )
+
+
+def _with_times(record: CellRecord, folds: list[_Fold]) -> CellRecord:
+    tested = record.predictions.shape[1]
     by_budget = list(zip(*(fold.decisions for fold in folds), strict=True))
     batch = np.array([_total([each.batch for each in decisions]) for decisions in by_budget]) / tested
     alone = np.array([_total([each.alone for each in decisions]) for decisions in by_budget]) / len(folds)
     reach = (
         1 + 2 * np.array([fmean(each.alone_error for each in decisions) for decisions in by_budget]) / len(folds) ** 0.5
     )
-    return CellRecord(
-        status=Status.OK,
-        budgets=budgets,
-        predictions=np.hstack([fold.predictions for fold in folds]).astype(np.int32),
-        votes=np.vstack([fold.votes for fold in folds]),
+    return replace(
+        record,
         fit_seconds=fmean(fold.fit_seconds for fold in folds),
         batch_size=tested / len(folds),
         decision_seconds=batch[:, 0].tolist(),
@@ -144,7 +211,6 @@ def _combined(folds: list[_Fold], tested: int, budgets: list[int | None]) -> Cel
         disturbed=[any(each.batch.disturbed or each.alone.disturbed for each in decisions) for decisions in by_budget],
         workloads=_means([fold.workloads for fold in folds]),
         lone_workloads=_means([fold.lone_workloads for fold in folds]),
-        details=[fold.details for fold in folds],
     )
 
 
@@ -156,8 +222,3 @@ def _total(timings: Sequence[Timing]) -> NDArray[np.float64]:
 def _means(found: Sequence[Workloads]) -> Workloads:
     by_budget = zip(*found, strict=True)
     return [{name: fmean(each[name] for each in workloads) for name in workloads[0]} for workloads in by_budget]
-
-
-def as_json(facts: Any) -> dict[str, Any]:
-    """A plugin's facts as plain values; NumPy's are converted."""
-    return json.loads(json.dumps(dict(facts), default=lambda value: np.asarray(value).tolist()))

@@ -17,7 +17,16 @@ _NUMERIC = ("numba", "numpy", "scikit-learn", "scipy")
 """These change results from behind other libraries too, so they always count."""
 _DISTRIBUTED_AS = {"sklearn": "scikit-learn", "hydra": "hydra-core", "yaml": "PyYAML", "PIL": "pillow"}
 _DISTRIBUTED_AS |= {"dateutil": "python-dateutil", "torchgen": "torch", "functorch": "torch"}
-_PLUMBING = {"annotated_types", "filelock", "lazy_loader", "platformdirs", "pluggy", "psutil", "pydantic"}
+_PLUMBING = {
+    "annotated_types",
+    "cloudpickle",
+    "filelock",
+    "lazy_loader",
+    "platformdirs",
+    "pluggy",
+    "psutil",
+    "pydantic",
+}
 
 
 @dataclass(frozen=True)
@@ -67,11 +76,13 @@ def forget_versions() -> None:
 
 def modules_behind(target: Target, settings: Any, origin: Origin) -> Iterator[str]:
     """The modules to start from, for something that a plugin registers."""
-    yield type(settings).__module__
-    if isinstance(target, str):
-        yield target.partition(":")[0]
+    if origin.given:
+        yield from origin.given.modules
+        yield from [target.partition(":")[0]] if isinstance(target, str) else []
+    elif isinstance(target, str):
+        yield from (type(settings).__module__, target.partition(":")[0])
     else:
-        yield from (origin.module, getattr(target, "__module__", origin.module))
+        yield from (type(settings).__module__, origin.module, getattr(target, "__module__", origin.module))
     yield from _named_in(vars(settings))
 
 

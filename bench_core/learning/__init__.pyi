@@ -9,3 +9,4 @@ from .svm import Svm as Svm
 from .training import DivergenceError as DivergenceError
 from .training import stop_early as stop_early
 from .training import train as train
+from .trees import BoostedTrees as BoostedTrees

@@ -11,6 +11,8 @@ from sklearn.utils import get_tags
 
 from bench_core.errors import InputError
 from bench_core.learning.products import Features
+from bench_core.learning.scoring import class_scores, cross_validate, scorer_of
+from bench_core.metrics import Metric, needs_scores
 
 EXAMPLE = "{_target_:sklearn.ensemble.RandomForestClassifier,n_estimators:200}"
 
@@ -38,10 +40,35 @@ class ConfiguredEstimator:
 
     def __init__(self, config: Mapping[str, Any], seed: int) -> None:
         self.estimator = build_estimator(config, seed)
-        self.takes_sparse = get_tags(self.estimator).input_tags.sparse
+        self.takes_sparse, self.seed = get_tags(self.estimator).input_tags.sparse, seed
 
-    def fit(self, features: Features, labels: NDArray[np.integer], groups: NDArray | None = None) -> None:
+    def fit(
+        self,
+        features: Features,
+        labels: NDArray[np.integer],
+        groups: NDArray | None = None,
+        metric: Metric = "accuracy",
+    ) -> None:
         self.estimator.fit(self._acceptable(features), labels)
+
+    def fit_and_validate(
+        self, features: Features, labels: NDArray[np.integer], groups: NDArray | None, metric: Metric
+    ) -> float:
+        def answer(train: NDArray, test: NDArray) -> NDArray:
+            self.fit(features[train], labels[train])
+            if not needs_scores(metric):
+                return self.predict(features[test])
+            return class_scores(self.decision_function(features[test]), len(test), self.estimator.classes_, classes)
+
+        classes = int(labels.max()) + 1
+        validation = cross_validate(answer, labels, groups, metric, self.seed)
+        self.fit(features, labels)
+        return validation
+
+    def decision_function(self, features: Features) -> NDArray[np.float64]:
+        if (scorer := scorer_of(self.estimator, len(self.estimator.classes_))) is None:
+            raise InputError(f"{type(self.estimator).__name__} gives no scores")
+        return scorer(self._acceptable(features))
 
     def predict(self, features: Features) -> NDArray[np.integer]:
         return self.estimator.predict(self._acceptable(features))

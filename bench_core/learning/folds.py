@@ -1,4 +1,4 @@
-"""Validation folds within training data."""
+"""Stratified folds that keep groups whole."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,19 @@ def deal_folds(labels: NDArray[np.integer], groups: NDArray | None, count: int, 
     )
     order = np.lexsort((np.random.default_rng(seed).random(len(first)), labels[first]))
     return (np.argsort(order) % count)[group]
+
+
+def balance_folds(labels: NDArray[np.integer], groups: NDArray | None, count: int, seed: int) -> NDArray[np.int64]:
+    """The same for groups of any sizes: from the largest down, each goes where its classes are scarcest."""
+    _, group = np.unique(np.arange(len(labels)) if groups is None else groups, return_inverse=True)
+    members = np.zeros((group.max() + 1, labels.max() + 1), dtype=np.int32)
+    np.add.at(members, (group, labels), 1)
+    totals = np.maximum(members.sum(axis=0), 1)
+    loads, folds = np.zeros((count, len(totals))), np.zeros(len(members), dtype=np.int64)
+    for each in np.lexsort((np.random.default_rng(seed).random(len(members)), -members.sum(axis=1))):
+        folds[each] = np.lexsort((loads.sum(axis=1), loads @ (members[each] / totals)))[0]
+        loads[folds[each]] += members[each]
+    return folds[group]
 
 
 def validation_splits(labels: NDArray[np.integer], groups: NDArray | None, seed: int) -> list[tuple[NDArray, NDArray]]:

@@ -1,20 +1,30 @@
 """The support vector machine that all classifiers share. scikit-learn fits it; a decision is a matrix product."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any, Literal
-from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC
 
 from bench_core.learning.folds import validation_splits
 from bench_core.learning.products import Features, InnerProducts, squared_norms
+from bench_core.learning.scoring import share
+from bench_core.learning.solvers import (
+    C_GRID,
+    MOST_DENSE_CLASSES,
+    Solver,
+    Splits,
+    best,
+    by_class,
+    duels_of,
+    small_indices,
+    voted,
+)
+from bench_core.metrics import Metric
 
-C_GRID = (0.01, 0.1, 1.0, 5.0, 10.0, 100.0, 1000.0)
 GAMMA_GRID = (0.1, 0.5, 2.5, 12.5)
 """In units of one over the training vectors' total variance."""
 MOST_TUNING_ROWS = 2000
@@ -22,13 +32,7 @@ MOST_TUNING_ROWS = 2000
 MOST_GRAM_ROWS = 6000
 MOST_PRIMAL_FEATURES = 64
 """On more columns, which tend to be correlated, liblinear is far slower than libsvm on the Gram matrix."""
-MOST_DENSE_CLASSES = 10
-"""With more, a score for each two classes makes dense multipliers or weights too large."""
 ROWS_AT_ONCE = 256
-TIE = 1e-9
-"""A score this near 0 goes to the lower class, since its rounding error depends on the batch."""
-STEPS_PER_ROW = 200
-"""Bounds libsvm during tuning, where a huge C on classes that overlap can run for minutes."""
 
 
 class Svm:
@@ -37,9 +41,9 @@ class Svm:
     `precomputed` takes kernel values against the training set. With `standardise`, dense features are scaled to unit
     variance first; other linear and precomputed kernels are scaled as a whole, so that one grid of C suits all.
 
-    libsvm (hinge loss) fits it, with a score for each two classes, positive for the higher. The exception is a linear
-    kernel on few dense features or many rows: liblinear (squared hinge) gives a score for each of three or more
-    classes. On up to ten classes, a linear kernel's scores are `features @ weights + bias`, on the features as given.
+    libsvm (hinge loss) fits it, with a margin for each two classes, positive for the higher. The exception is a linear
+    kernel on few dense features or many rows: liblinear (squared hinge) gives a margin for each of three or more
+    classes. On up to ten classes, a linear kernel's margins are `features @ weights + bias`, on the features as given.
     """
 
     def __init__(
@@ -47,15 +51,22 @@ class Svm:
     ) -> None:
         self.kernel, self.seed, self.standardise = kernel, seed, standardise
 
-    def fit(self, features: Features, labels: NDArray[np.integer], groups: NDArray | None = None) -> "Svm":
-        """`validation_hits` becomes the number of right answers that the chosen settings gave in cross-validation."""
+    def fit(
+        self,
+        features: Features,
+        labels: NDArray[np.integer],
+        groups: NDArray | None = None,
+        metric: Metric = "accuracy",
+    ) -> "Svm":
+        """`validation` becomes the metric that the chosen settings reached in cross-validation."""
         self.classes, labels = np.unique(labels, return_inverse=True)
+        self.solver = Solver(metric, len(self.classes))
         is_sparse = sparse.issparse(features)
         features = (sparse.csr_array if is_sparse else np.asarray)(features, dtype=np.float64)
         is_wide = is_sparse or features.shape[1] > MOST_PRIMAL_FEATURES
         self.in_duels = self.kernel != "linear" or (is_wide and len(labels) <= MOST_GRAM_ROWS)
         self.tuned: dict[str, float] = {}
-        self.weights, self.bias, self.validation_hits = np.zeros((features.shape[1], 1)), np.zeros(1), 0
+        self.weights, self.bias, self.validation = np.zeros((features.shape[1], 1)), np.zeros(1), 0.0
         if len(self.classes) == 1:
             return self
         if not np.isfinite(features.data if is_sparse else features).all():
@@ -72,8 +83,13 @@ class Svm:
             self.bias = self.bias - self.mean @ self.weights
         return self
 
-    def decision_function(self, features: Features) -> NDArray[np.float64]:
-        """Scores of shape (examples, columns)."""
+    def fit_and_validate(
+        self, features: Features, labels: NDArray[np.integer], groups: NDArray | None, metric: Metric
+    ) -> float:
+        return self.fit(features, labels, groups, metric).validation
+
+    def margins(self, features: Features) -> NDArray[np.float64]:
+        """Shape (examples, columns): for each two classes, or each class."""
         if self.kernel == "linear" and self._keeps_vectors:
             return self.products(self._scaled(features)) @ self.duals + self.bias
         if self.kernel == "linear" or len(self.classes) == 1:
@@ -90,14 +106,22 @@ class Svm:
         return scores
 
     def predict(self, features: Features) -> NDArray[np.integer]:
-        if self._keeps_vectors and (count := features.shape[0]) > ROWS_AT_ONCE:
-            rows = features.tocsr() if sparse.issparse(features) else features
-            return np.concatenate([self.predict(rows[at : at + ROWS_AT_ONCE]) for at in range(0, count, ROWS_AT_ONCE)])
-        scores = self.decision_function(features)
-        return self.classes[_voted(scores, len(self.classes)) if self.in_duels else _best(scores)]
+        return self.classes[self._from_margins(voted if self.in_duels else best, features)]
+
+    def decision_function(self, features: Features) -> NDArray[np.float64]:
+        """A score for each class, or of two classes for the higher."""
+        return self._from_margins(by_class if self.in_duels else lambda margins, _: margins, features)
 
     def details(self) -> dict[str, Any]:
-        return {"kernel": self.kernel, **self.tuned}
+        tried = {"C": len(C_GRID), "gamma": len(GAMMA_GRID)}
+        return {"kernel": self.kernel, **self.tuned, "tried": {name: tried[name] for name in self.tuned}}
+
+    def _from_margins(self, read: Callable[[NDArray, int], NDArray], features: Features) -> NDArray:
+        if not self._keeps_vectors or (count := features.shape[0]) <= ROWS_AT_ONCE:
+            return read(self.margins(features), len(self.classes))
+        rows = features.tocsr() if sparse.issparse(features) else features
+        strips = (rows[start : start + ROWS_AT_ONCE] for start in range(0, count, ROWS_AT_ONCE))
+        return np.concatenate([read(self.margins(strip), len(self.classes)) for strip in strips])
 
     @property
     def _keeps_vectors(self) -> bool:
@@ -106,23 +130,18 @@ class Svm:
     def _scaled(self, features: Features) -> Features:
         return features if self.scale is None else (features - self.mean) / self.scale
 
-    def _choose_c(self, hits: NDArray) -> float:
-        self.validation_hits = int(hits.max())
-        self.tuned["C"] = C_GRID[hits.argmax()] if hits.any() else 1.0
+    def _choose_c(self, merits: NDArray, splits: Splits) -> float:
+        self.validation = share(merits.max(), splits)
+        self.tuned["C"] = C_GRID[merits.argmax()] if merits.any() else 1.0
         return self.tuned["C"]
 
     def _fit_liblinear(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
         # The grid of C suits sparse rows of about unit length.
         length = (np.sqrt(squared_norms(features).mean()) or 1.0) if sparse.issparse(features) else 1.0
         features = features / length
-        hits = np.zeros(len(C_GRID))
-        for train, test in validation_splits(labels, groups, self.seed):
-            known, held = features[train], features[test]
-            for column, c in enumerate(C_GRID):
-                with catch_warnings(action="ignore", category=ConvergenceWarning):
-                    model = _liblinear(c, known, labels[train])
-                hits[column] += np.sum(model.classes_[_best(held @ model.coef_.T + model.intercept_)] == labels[test])
-        model = _liblinear(self._choose_c(hits), features, labels)
+        splits = validation_splits(labels, groups, self.seed)
+        c = self._choose_c(self.solver.linear_merits(features, labels, splits), splits)
+        model = self.solver.liblinear(c, features, labels)
         self.weights, self.bias = np.ascontiguousarray(model.coef_.T) / length, model.intercept_
 
     def _fit_libsvm(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
@@ -130,106 +149,43 @@ class Svm:
         splits = validation_splits(labels[sample], None if groups is None else groups[sample], self.seed)
         if self.kernel == "rbf":
             model = self._fit_rbf(features, labels, sample, splits)
-            self.duals, self.bias = _duels(model)
+            self.duals, self.bias = duels_of(model)
             vectors = features[model.support_]
             self.products, self.vector_norms = InnerProducts(vectors), squared_norms(vectors)
             return
         gram = features if self.kernel == "precomputed" else InnerProducts(features)(features)
         variance = _variance(gram.diagonal().mean(), gram.mean())
-        c = self._choose_c(_kernel_hits(gram[np.ix_(sample, sample)] / variance, labels[sample], splits))
-        model = _libsvm(C=c / variance).fit(gram, labels)
-        self.support, (self.duals, self.bias) = model.support_, _duels(model)
+        c = self._choose_c(
+            self.solver.kernel_merits(gram[np.ix_(sample, sample)] / variance, labels[sample], splits), splits
+        )
+        model = self.solver.libsvm(C=c / variance).fit(gram, labels)
+        self.support, (self.duals, self.bias) = model.support_, duels_of(model)
         if self.kernel == "linear" and self._keeps_vectors:
             self.products = InnerProducts(features[self.support])
         elif self.kernel == "linear":
             self.weights = features[self.support].T @ self.duals
 
-    def _fit_rbf(self, features: Features, labels: NDArray, sample: NDArray, splits: list) -> SVC:
+    def _fit_rbf(self, features: Features, labels: NDArray, sample: NDArray, splits: Splits) -> SVC:
         rows = features if len(labels) <= MOST_GRAM_ROWS else features[sample]
         norms = squared_norms(rows)
         distances = _squared_distances(rows, InnerProducts(rows), norms)
         sampled = distances if len(distances) == len(sample) else distances[np.ix_(sample, sample)]
         gammas = np.array(GAMMA_GRID) / _variance(norms.mean(), norms.mean() - distances.mean() / 2)
-        hits = np.column_stack([_kernel_hits(np.exp(-gamma * sampled), labels[sample], splits) for gamma in gammas])
-        column = hits.argmax() % len(gammas)
-        c = self._choose_c(hits[:, column])
+        merits = np.column_stack(
+            [self.solver.kernel_merits(np.exp(-gamma * sampled), labels[sample], splits) for gamma in gammas]
+        )
+        column = merits.argmax() % len(gammas)
+        c = self._choose_c(merits[:, column], splits)
         gamma = self.tuned["gamma"] = float(gammas[column])
         if rows is features:
-            return _libsvm(C=c).fit(np.exp(-gamma * distances), labels)
-        return _libsvm(kernel="rbf", C=c, gamma=gamma).fit(_small_indices(features), labels)
-
-
-# The seed is unused, but without one scikit-learn draws from the global random state.
-_libsvm = partial(SVC, kernel="precomputed", random_state=0)
+            return self.solver.libsvm(C=c).fit(np.exp(-gamma * distances), labels)
+        return self.solver.libsvm(kernel="rbf", C=c, gamma=gamma).fit(small_indices(features), labels)
 
 
 def _variance(mean_square: float, squared_mean: float) -> float:
     """The total variance of vectors; 1 if they are all alike."""
     variance = mean_square - squared_mean
     return variance if variance > 1e-9 * mean_square else 1.0
-
-
-def _liblinear(c: float, features: Features, labels: NDArray) -> LinearSVC:
-    return LinearSVC(C=c, dual=False, random_state=0).fit(_small_indices(features), labels)
-
-
-def _small_indices(features: Features) -> Features:
-    """liblinear and libsvm take 32-bit sparse indices only."""
-    if not sparse.issparse(features):
-        return features
-    return sparse.csr_array((features.data, *sparse.safely_cast_index_arrays(features)), shape=features.shape)
-
-
-def _kernel_hits(gram: NDArray, labels: NDArray, splits: list[tuple[NDArray, NDArray]]) -> NDArray[np.float64]:
-    """Right answers in cross-validation for each C. The search ends at a C that libsvm cannot solve for."""
-    hits = np.zeros(len(C_GRID))
-    solvable = len(C_GRID)
-    for train, test in splits:
-        known, held = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
-        for column, c in enumerate(C_GRID[:solvable]):
-            model = _libsvm(C=c, max_iter=STEPS_PER_ROW * len(train))
-            with catch_warnings(action="ignore", category=ConvergenceWarning):
-                model.fit(known, labels[train])
-            if model.fit_status_:
-                solvable = column
-                break
-            duals, bias = _duels(model)
-            voted = model.classes_[_voted(held[:, model.support_] @ duals + bias, len(model.classes_))]
-            # Once no multiplier is at its bound, a larger C gives the same machine.
-            settled = abs(duals).max() < c
-            hits[column : None if settled else column + 1] += np.sum(voted == labels[test])
-            if settled:
-                break
-    hits[solvable:] = 0
-    return hits
-
-
-def _duels(model: SVC) -> tuple[Features, NDArray[np.float64]]:
-    """(support vectors, class pairs) multipliers and the biases, from the layout in scikit-learn's user guide."""
-    packed = model.dual_coef_.toarray() if sparse.issparse(model.dual_coef_) else model.dual_coef_
-    if len(model.classes_) == 2:
-        return packed.T, model.intercept_
-    classes = len(model.classes_)
-    columns = np.zeros((classes, classes), dtype=np.intp)
-    columns[np.triu_indices(classes, 1)] = np.arange(classes * (classes - 1) // 2)
-    # A vector has a multiplier against each other class, in their order.
-    rivals = (columns + columns.T)[~np.eye(classes, dtype=bool)].reshape(classes, classes - 1)
-    places = np.repeat(rivals, model.n_support_, axis=0).ravel()
-    starts = np.arange(packed.shape[1] + 1) * (classes - 1)
-    duals = sparse.csr_array((-packed.T.ravel(), places, starts), shape=(packed.shape[1], len(model.intercept_)))
-    return duals.toarray() if classes <= MOST_DENSE_CLASSES else duals, -model.intercept_
-
-
-def _best(scores: NDArray) -> NDArray[np.intp]:
-    return (scores[:, 0] > TIE).astype(np.intp) if scores.shape[1] == 1 else scores.argmax(axis=1)
-
-
-def _voted(scores: NDArray, classes: int) -> NDArray[np.intp]:
-    if classes <= 2:
-        return _best(scores)
-    low, high = np.triu_indices(classes, 1)
-    winners = np.where(scores > TIE, high, low) + classes * np.arange(len(scores))[:, None]
-    return np.bincount(winners.ravel(), minlength=classes * len(scores)).reshape(-1, classes).argmax(axis=1)
 
 
 def _squared_distances(rows: Features, products: InnerProducts, norms: NDArray) -> NDArray[np.float64]:

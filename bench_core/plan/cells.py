@@ -1,5 +1,6 @@
 """The cells of a plan, each with the key under which it is stored."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -11,12 +12,15 @@ from bench_core.evaluate.building import Built
 from bench_core.evaluate.evaluation import Evaluation
 from bench_core.execution.fingerprints import Code, digest, fingerprint, modules_behind
 from bench_core.execution.jobs import Job, Outcome
+from bench_core.metrics import Metric
 from bench_core.plan.planning import Method, Plan, Point
 from bench_core.plan.points import Points, limits_of
 from bench_core.plugin.registry import Origin, Registry
-from bench_core.plugin.settings import plain
+from bench_core.plugin.settings import label, plain
 from bench_core.seeding import derive_seed
 from bench_core.store.records import CellRecord, Status
+
+_SOURCE = ("path", "name")
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,9 @@ class Slot:
     """Its place in the table of results."""
     point: Point
     method: Method
-    data_name: str
+    dataset: str
+    """The data's name, with the swept settings that the name does not show."""
     size: float | None
-
-    @property
-    def dataset(self) -> str:
-        return f"{self.data_name} ({self.point.variant})" if self.point.variant else self.data_name
 
     @property
     def title(self) -> str:
@@ -51,6 +52,8 @@ class Cell(Slot):
 
     data: Built
     job: Job[Evaluation]
+    content: str
+    """That of `data`, or of the data with the classifier's own inputs."""
 
     @property
     def key_parts(self) -> dict[str, Any]:
@@ -62,10 +65,12 @@ class Cell(Slot):
         return {
             "classifier": [spec.name, spec.target if isinstance(spec.target, str) else "", spec.budget, spec.workload],
             "settings": task.settings,
+            "tune": task.tune,
+            "metric": task.metric,
             "probe": probe,
             "seed": task.seed,
-            "data": self.data.content,
-            "code": self.job.code.files,
+            "data": self.content,
+            "code": self.job.code.files | {each.name: each.given.digest for each in self.job.origins if each.given},
             "versions": self.job.code.versions,
             "threads": self.job.limits.threads,
         }
@@ -103,32 +108,51 @@ class Grid:
 
 def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
     code_of = cache(partial(_code_of, registry))
-    templates = [(method, *_template(registry, method)) for method in plan.methods]
+    templates = [(method, *_template(registry, method, plan.config.metric)) for method in plan.methods]
     source = registry.datasets.origins[plan.points[0].spec.name]
-    grid = Grid([], [], [])
+    grid, datasets = Grid([], [], []), _dataset_names(plan, points)
     for place, point in enumerate(plan.points):
         for number, (method, task, roots) in enumerate(templates, place * len(templates)):
             if data := points.built.get(place):
                 code, origins = code_of(roots, source, data.modules)
                 seed = derive_seed(point.seed, "model", method.spec.name)
                 job = Job(replace(task, seed=seed, data_file=str(data.file)), origins, code, limits_of(plan))
-                grid.cells.append(Cell(number, point, method, data.record.name, data.record.size, data, job))
+                grid.cells.append(
+                    Cell(number, point, method, datasets[place], data.record.size, data, job, data.content)
+                )
             elif failure := points.failed.get(place):
-                grid.blocked.append((Slot(number, point, method, point.spec.name, point.size), failure))
+                grid.blocked.append((Slot(number, point, method, datasets[place], point.size), failure))
             else:
-                grid.waiting.append(Slot(number, point, method, point.spec.name, point.size))
+                grid.waiting.append(Slot(number, point, method, datasets[place], point.size))
     return grid
+
+
+def _dataset_names(plan: Plan, points: Points) -> list[str]:
+    """A swept path or name is shown only where the data's own name does not tell the sets apart."""
+    names = [
+        points.built[at].record.name if at in points.built else each.spec.name for at, each in enumerate(plan.points)
+    ]
+    sources = defaultdict(set)
+    for name, point in zip(names, plan.points, strict=True):
+        sources[name].add(repr([point.swept.get(setting) for setting in _SOURCE]))
+    found = []
+    for place, (name, point) in enumerate(zip(names, plan.points, strict=True)):
+        is_told = len(sources[name]) == 1 and name != point.spec.name and place in points.built
+        variant = label({each: value for each, value in point.swept.items() if not (is_told and each in _SOURCE)})
+        found.append(f"{name} ({variant})" if variant else name)
+    return found
 
 
 _Roots = tuple[tuple[Origin, tuple[str, ...]], ...]
 """Plugins, each with the modules that a cell starts from in it."""
 
 
-def _template(registry: Registry, method: Method) -> tuple[Evaluation, _Roots]:
+def _template(registry: Registry, method: Method, metric: Metric) -> tuple[Evaluation, _Roots]:
     """The task and the roots that all cells of a method share."""
     origin = registry.classifiers.origins[method.spec.name]
-    roots = [(origin, (Evaluation.__module__, *modules_behind(method.spec.target, method.settings, origin)))]
-    task = Evaluation(method.spec.name, plain(method.settings), seed=0, data_file="")
+    modules = (name for each in method.candidates() for name in modules_behind(method.spec.target, each, origin))
+    roots = [(origin, (Evaluation.__module__, *dict.fromkeys(modules)))]
+    task = Evaluation(method.spec.name, plain(method.settings), 0, "", method.tune, metric)
     if method.runtime and method.runtime.probe:
         origin = registry.runtimes.origins[method.runtime.name]
         roots.append((origin, tuple(modules_behind(method.runtime.probe, method.runtime_settings, origin))))

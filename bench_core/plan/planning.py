@@ -6,9 +6,12 @@ from typing import Any
 
 from bench_core.config.composing import RunConfig
 from bench_core.errors import InputError
+from bench_core.plan.datasets import datasets_of
+from bench_core.plugin.data import Folding
 from bench_core.plugin.registry import Registry
-from bench_core.plugin.settings import check_cell_count, grid, label, names, plain, validate
+from bench_core.plugin.settings import PATHS, as_json, check_cell_count, grid, label, names, plain, validate
 from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, RuntimeSpec
+from bench_core.plugin.tuning import Axes, axes_of, candidates, with_choice
 from bench_core.seeding import derive_seed
 
 
@@ -18,9 +21,14 @@ class Point:
 
     spec: DatasetSpec
     settings: Any
-    variant: str
+    swept: dict[str, Any]
     """The swept settings other than the size."""
     seed: int
+    folding: Folding
+
+    @property
+    def variant(self) -> str:
+        return label(self.swept)
 
     @property
     def size(self) -> float | None:
@@ -38,8 +46,14 @@ class Method:
     spec: ClassifierSpec
     settings: Any
     variant: str
+    tune: Axes
     runtime: RuntimeSpec | None = None
     runtime_settings: Any = None
+
+    def candidates(self) -> list[Any]:
+        """All the settings that it may run with."""
+        found = candidates(self.spec.settings, plain(self.settings), self.tune, f"classifier.{self.spec.name}")
+        return [settings for _, settings in found]
 
     @property
     def title(self) -> str:
@@ -59,22 +73,27 @@ class Plan:
     def resolved(self) -> dict[str, Any]:
         """The config of what runs, with every default filled in."""
         config, dataset = self.config, self.points[0].spec
+        defaults = plain(self.points[0].settings) | ({"name": None} if dataset.set_files else {})
         runtimes = {each.runtime.name: each.runtime for each in self.methods if each.runtime}
         classifiers = {each.spec.name: each.spec for each in self.methods}
         return plain(config) | {
-            "dataset": plain(self.points[0].settings) | config.dataset | {"source": dataset.name},
-            "classifier": {
-                name: plain(spec.settings()) | self._shared(spec, runtimes) | (config.classifier.get(name) or {})
-                for name, spec in classifiers.items()
-            },
+            "dataset": plain(Folding()) | defaults | config.dataset | {"source": dataset.name},
+            "classifier": {name: self._classifier(spec, runtimes) for name, spec in classifiers.items()},
             "runtime": {
                 name: plain(spec.settings()) | (config.runtime.get(name) or {}) for name, spec in runtimes.items()
             },
         }
 
-    def _shared(self, spec: ClassifierSpec, runtimes: dict[str, RuntimeSpec]) -> dict[str, Any]:
+    def _classifier(self, spec: ClassifierSpec, runtimes: dict[str, RuntimeSpec]) -> dict[str, Any]:
+        """A tuned setting has no one value."""
         models = [each for each in runtimes.values() if each.workload == spec.workload]
-        return _split_shared(self.config, spec, models[0])[0] if len(models) == 1 else {}
+        shared = _split_shared(self.config, spec, models[0])[0] if len(models) == 1 else {}
+        axes = [method.tune for method in self.methods if method.spec is spec]
+        untuned = {
+            name: value for name, value in plain(spec.settings()).items() if all(name not in each for each in axes)
+        }
+        tune = {"tune": with_choice({}, axes[0])} if axes[0] and axes.count(axes[0]) == len(axes) else {}
+        return untuned | tune | shared | (self.config.classifier.get(spec.name) or {})
 
 
 def plan(registry: Registry, config: RunConfig) -> Plan:
@@ -95,13 +114,12 @@ def plan(registry: Registry, config: RunConfig) -> Plan:
     methods = [each for spec in specs if spec.name not in left_out for each in _methods(config, spec, runtimes)]
     if not methods:
         specs[0].require_libraries()
-    values = {name: value for name, value in config.dataset.items() if name != "source"}
-    datasets = list(grid(dataset.settings, values, "dataset"))
+    datasets = list(datasets_of(dataset, config.dataset))
     check_cell_count(len(datasets) * config.seeds * len(methods))
     points = [
-        Point(dataset, settings, label({name: each for name, each in swept.items() if name != dataset.size}), seed)
+        Point(dataset, settings, {name: each for name, each in swept.items() if name != dataset.size}, seed, folding)
         for seed in range(config.seed, config.seed + config.seeds)
-        for swept, settings in datasets
+        for swept, settings, folding in datasets
     ]
     return Plan(config, points, methods, left_out)
 
@@ -112,10 +130,10 @@ def _check_kinds(registry: Registry, config: RunConfig, dataset: DatasetSpec) ->
     if not config.classifiers:
         raise InputError(f"choose at least one classifier with 'classifiers=[NAME,...]'.\n{choices}")
     for name in config.classifiers:
-        if dataset.kind not in (kinds := registry.classifiers[name].kinds):
+        if not (spec := registry.classifiers[name]).takes(dataset.kind):
+            kinds = " or ".join(spec.kinds)
             raise InputError(
-                f"classifier '{name}' takes {' or '.join(kinds)}, but dataset '{dataset.name}' gives {dataset.kind}.\n"
-                + choices
+                f"classifier '{name}' takes {kinds}, but dataset '{dataset.name}' gives {dataset.kind}.\n{choices}"
             )
 
 
@@ -155,10 +173,16 @@ def _variants(config: RunConfig, spec: ClassifierSpec, shared: dict[str, Any]) -
         raise InputError(f"{place}.variants must map names to settings, as in {{small: {{depth: 1}}}}.")
     chosen = {str(name): own for name, own in variants.items() if own is not None} or {"": {}}
     for name, own in chosen.items():
-        for swept, settings in grid(spec.settings, values | own, place):
+        given = values | own
+        tune = axes_of(spec.settings, as_json(spec.tune), given, place)
+        given.pop("tune", None)
+        if tune and spec.inputs and not tune.keys().isdisjoint(PATHS):
+            raise InputError(f"{place}: a file cannot be tuned. List several under {place}.path, to score each.")
+        for swept, settings in grid(spec.settings, given, place):
             if spec.budget:
                 _check_budgets(spec, getattr(settings, "budgets", None))
-            yield Method(spec, settings, _joined("" if name == "default" else name, label(swept)))
+            yield (method := Method(spec, settings, _joined("" if name == "default" else name, label(swept)), tune))
+            method.candidates()  # It refuses a bad value.
 
 
 def _check_budgets(spec: ClassifierSpec, budgets: Any) -> None:

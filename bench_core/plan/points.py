@@ -17,6 +17,7 @@ from bench_core.execution.jobs import Job, Limits, Outcome
 from bench_core.execution.usage import Files, Usage
 from bench_core.files.atomic import write_atomically
 from bench_core.files.folders import cache_folder, safe_name
+from bench_core.metrics import needs_scores
 from bench_core.plan.planning import Method, Plan, Point
 from bench_core.plugin.registry import Registry
 from bench_core.plugin.settings import plain
@@ -40,20 +41,21 @@ class Points:
 
 def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
     spec, config = plan.points[0].spec, plan.config
-    if config.export and not spec.export:
-        raise InputError(f"dataset '{spec.name}' has no export format.")
     origin = registry.datasets.origins[spec.name]
     code_of = cache(partial(fingerprint, packages=registry.packages, folders=registry.folders(origin)))
-    files = Files([origin])
+    files, kind = Files([origin]), registry.kinds.get(spec.kind)
+    kind_modules = (
+        [each.partition(":")[0] for each in (kind.facts, kind.copies) if isinstance(each, str)] if kind else []
+    )
     target = spec.target if isinstance(spec.target, str) else ""
     points = Points({}, {})
     jobs: dict[str, Job] = {}
     places: dict[str, list[int]] = defaultdict(list)
     for place, point in reversed(list(enumerate(plan.points))):  # Sizes usually rise; the slowest should start first.
-        code = code_of((Building.__module__, *modules_behind(spec.target, point.settings, origin)))
-        export = _export_stem(point, config.export) if config.export and not config.dry_run else None
-        task = Building(spec.name, plain(point.settings), point.data_seed, export, registry.kinds.get(spec.kind))
-        key = digest([task.dataset, task.settings, task.seed, target, code.files, code.versions])
+        code = code_of((Building.__module__, *kind_modules, *modules_behind(spec.target, point.settings, origin)))
+        export = _export_stem(point, config.export) if config.export and spec.export and not config.dry_run else None
+        task = Building(spec.name, plain(point.settings), point.data_seed, export, kind, point.folding, point.seed)
+        key = digest([task.dataset, task.settings, task.seed, plain(point.folding), target, code.files, code.versions])
         if spec.cache and not export and (built := _cached(key, files)):
             points.built[place] = built
         elif not (spec.cache and config.dry_run):
@@ -68,6 +70,8 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
         points.built.update(dict.fromkeys(places[key], outcome.value))
         if spec.cache:
             _remember(key, outcome.value, outcome.usage)
+    for built in points.built.values() if needs_scores(config.metric) else ():
+        _check_rankable(built.record, config.metric)
     for method, (_, built) in product(plan.methods, sorted(points.built.items())):
         _check_accepted(method, built.record)
     for method in plan.methods if not config.cluster else ():
@@ -75,10 +79,17 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
     return points
 
 
+def _check_rankable(point: PointRecord, metric: str) -> None:
+    if len(set(zip(point.folds, point.labels, strict=True))) == len(set(point.folds)):
+        raise InputError(
+            f"metric={metric} needs two classes in a test fold, and {point.name} has none. Lower dataset.folds."
+        )
+
+
 def _check_accepted(method: Method, point: PointRecord) -> None:
     try:
-        if method.spec.accepts:
-            method.spec.accepts(method.settings, point.facts)
+        for settings in method.candidates() if method.spec.accepts else ():
+            method.spec.accepts(settings, point.facts)  # type: ignore[misc]
     except InputError as error:
         raise InputError(f"classifier '{method.spec.name}' on {point.name}: {error}") from None
 

@@ -1,13 +1,14 @@
 """Decorators with which a module registers a classifier or a dataset just by defining it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field, make_dataclass
+from dataclasses import dataclass, field, fields, make_dataclass
+from types import SimpleNamespace
 from typing import Any, TypeVar, get_type_hints
 
 from bench_core.errors import InputError
-from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, Spec
+from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, NoSettings, Spec
 
 T = TypeVar("T")
 
@@ -31,7 +32,9 @@ def classifier(name: str, kinds: str | tuple[str, ...], **options: Any) -> Calla
         if inspect.isclass(maker) and inspect.get_annotations(maker) and "__init__" not in vars(maker):
             maker = dataclass(maker, eq=False, repr=False)
         taken = (kinds,) if isinstance(kinds, str) else tuple(kinds)
-        return declare(maker, ClassifierSpec(name=name, kinds=taken, **(_described(maker) | options)))
+        return declare(
+            maker, ClassifierSpec(name=name, kinds=taken, **(_described(maker, options.get("tune")) | options))
+        )
 
     return register
 
@@ -45,22 +48,39 @@ def dataset(name: str, kind: str, **options: Any) -> Callable[[T], T]:
     return register
 
 
-def _described(maker: Callable[..., Any]) -> dict[str, Any]:
-    """The target, settings and summary that a signature and a docstring imply."""
-    parameters = inspect.signature(maker).parameters
-    hints = get_type_hints(maker, include_extras=True)
+def settings_of(
+    maker: Callable[..., Any], base: type = NoSettings, skip: Container[str] = (), tune: Mapping[str, Any] | None = None
+) -> type:
+    """A dataclass with the settings of `base`, and one for each parameter of `maker` but for those in `skip`."""
     if inspect.isclass(maker):
-        hints |= get_type_hints(maker.__init__, include_extras=True)
-    seeded = [name for name in ("seed", "random_state") if name in parameters]
-    fields = []
-    for name, parameter in parameters.items():
-        if name in seeded or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+        hints = get_type_hints(maker, include_extras=True) | get_type_hints(maker.__init__, include_extras=True)
+    else:  # The other annotations may name types that only a type checker imports.
+        own = {
+            name: hint for name, hint in inspect.get_annotations(maker).items() if name not in skip and name != "return"
+        }
+        names = getattr(inspect.unwrap(maker), "__globals__", {})
+        hints = get_type_hints(SimpleNamespace(__annotations__=own), names, include_extras=True)
+    made = []
+    for name, parameter in inspect.signature(maker).parameters.items():
+        if name in skip or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
-        default = parameter.default
-        if default is parameter.empty:
+        if (default := parameter.default) is parameter.empty:
             raise InputError(f"{maker.__name__}: the setting '{name}' needs a default value.")
-        hint = hints.get(name, Any if default is None else type(default))
-        fields.append((name, hint, field(default_factory=_constant(default))))
+        if name in ("tune", *(each.name for each in fields(base))):
+            raise InputError(
+                f"{maker.__name__}: the name '{name}' is taken by a built-in setting. Rename the parameter."
+            )
+        is_mixed = any(type(value) is not type(default) for value in (tune or {}).get(name, ()))
+        hint = hints.get(name, Any if default is None or is_mixed else type(default))
+        made.append((name, hint, field(default_factory=_constant(default))))
+    schema = make_dataclass("Settings", made, bases=(base,), frozen=True)
+    schema.__module__ = maker.__module__
+    return schema
+
+
+def _described(maker: Callable[..., Any], tune: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The target, settings and summary that a signature and a docstring imply."""
+    seeded = [name for name in ("seed", "random_state") if name in inspect.signature(maker).parameters]
 
     def target(settings: Any, seed: int) -> Any:
         return maker(**deepcopy(vars(settings)), **dict.fromkeys(seeded, seed))
@@ -69,7 +89,7 @@ def _described(maker: Callable[..., Any]) -> dict[str, Any]:
     summary = (maker.__doc__ or "").strip().partition("\n")[0]
     return {
         "target": target,
-        "settings": make_dataclass("Settings", fields, frozen=True, namespace={"__module__": maker.__module__}),
+        "settings": settings_of(maker, skip=seeded, tune=tune),
         "summary": "" if summary.startswith(f"{maker.__name__}(") else summary,
     }
 

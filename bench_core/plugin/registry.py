@@ -2,9 +2,10 @@
 
 import importlib
 import inspect
+import pickle
 import traceback
 from collections.abc import Iterable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from itertools import chain
@@ -18,10 +19,21 @@ import pluggy
 
 from bench_core.errors import InputError, unknown
 from bench_core.plugin import helpers, hooks
-from bench_core.plugin.declaration import DECLARED
+from bench_core.plugin.declaration import DECLARED, declare
 from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, KindSpec, RuntimeSpec, SectionSpec, Spec
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Given:
+    """Specs that a script or a notebook made, which travel as a pickle."""
+
+    pickled: bytes = field(repr=False)
+    digest: str
+    """Of their code, and all that it refers to."""
+    modules: tuple[str, ...]
+    """The importable modules that they use."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +46,13 @@ class Origin:
     """The folder of a one-file plugin, which goes on the import path."""
     attribute: str | None = None
     """Of an entry point of the form `module:object`."""
+    given: Given | None = None
 
     def load(self) -> Any:
         """The module or object whose members are hooks and declared things."""
+        if self.given:
+            specs = pickle.loads(self.given.pickled)
+            return SimpleNamespace(**{spec.name: declare(SimpleNamespace(), spec) for spec in specs})
         if self.folder:
             helpers.put_first(self.folder)
         if self.attribute is None:

@@ -1,10 +1,12 @@
 """Checking settings against their dataclass, and expanding lists into a grid."""
 
 import itertools
+import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
+from pathlib import PurePath
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -13,6 +15,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from bench_core.errors import InputError, unknown
 
 MOST_CELLS = 100_000
+PATHS = ("output", "export", "path", "folds_file")
+"""The names of the settings that hold a path."""
 
 _RULES = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, extra="forbid")
 
@@ -53,8 +57,19 @@ def plain(settings: Any) -> dict[str, Any]:
     return {name: values[name] for name in names(schema)}
 
 
+def as_json(facts: Any) -> dict[str, Any]:
+    """A plugin's facts as plain values; NumPy's, and ranges, are converted."""
+
+    def converted(value: Any) -> Any:
+        if not (isinstance(value, range) or hasattr(value, "tolist")):
+            raise InputError(f"{value!r:.80} is no number, text or list, so it cannot be stored.")
+        return list(value) if isinstance(value, range) else value.tolist()
+
+    return json.loads(json.dumps(dict(facts), default=converted))
+
+
 def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[dict[str, Any], Any]]:
-    """Every combination of the lists given for scalar settings: the swept values, and the settings."""
+    """Every combination of the lists given for scalar settings: the swept values as shown, and the settings."""
     axes = {
         name: value
         for name, value in values.items()
@@ -65,17 +80,29 @@ def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[
             raise InputError(f"{place}.{name} is an empty list; give at least one value.")
     check_cell_count(math.prod(map(len, axes.values())))
     seen = set()
+    short = {name: short_paths(map(str, axes[name])) for name in axes.keys() & PATHS}
     for combination in itertools.product(*axes.values()):
         settings = validate(schema, {**values, **dict(zip(axes, combination, strict=True))}, place)
         resolved = plain(settings)
         if (identity := repr(resolved)) not in seen:
             seen.add(identity)
-            yield {name: resolved[name] for name in axes}, settings
+            swept = {name: resolved[name] for name in axes}
+            yield swept | {name: ends.get(str(swept[name]), swept[name]) for name, ends in short.items()}, settings
 
 
 def label(swept: Mapping[str, Any]) -> str:
     """Swept values as users would type them: "squeezing_db=3,detector=threshold"."""
     return ",".join(f"{name}={_spell(value)}" for name, value in swept.items())
+
+
+def short_paths(paths: Iterable[str]) -> dict[str, str]:
+    """For each path, as much of its end as sets it apart. Results get published, and local folders should not."""
+    parts = {path: PurePath(path).parts for path in paths}
+    for depth in range(1, max(map(len, parts.values()), default=0) + 1):
+        ends = {path: "/".join(each[-depth:]) for path, each in parts.items()}
+        if len(set(ends.values())) == len(ends):
+            return ends
+    return {path: path for path in parts}
 
 
 def check_cell_count(count: int) -> None:

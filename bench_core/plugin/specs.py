@@ -47,6 +47,9 @@ class DatasetSpec:
     """Settings that give a small instance, on which `check` tries the classifiers of this kind."""
     export: Target | None = None
     """`export(data, stem: Path)` writes the data as files named `stem` plus a suffix, for `export=FOLDER`."""
+    set_files: str | None = None
+    """For a dataset with the settings `path` and `name`: a pattern for a file of a set, whose first group is the set's
+    name. `dataset.path` may then be a folder of sets, or of zips of them."""
 
 
 @dataclass(frozen=True)
@@ -56,16 +59,22 @@ class ClassifierSpec:
     The estimator has `fit(inputs, labels)` and `predict(inputs)`; labels are integers from 0. Optional parts:
 
     - `fit(inputs, labels, groups)`: inputs of one group belong in one fold when settings are tuned.
+      `fit` also gets the study's `metric`, and every method gets the inputs' `ids`, if it has a parameter so named.
+    - `decision_function(inputs)` or `predict_proba(inputs)`, as in scikit-learn, for the metrics that rank.
+    - `fit_and_validate(inputs, labels, groups, metric) -> float`: a fit that also returns its metric in
+      cross-validation. `tune` then computes the features of each value once.
     - `predict(inputs, budget)`, if `budget` is declared. `MajorityVote` supplies it for repeated trials.
     - `workload(inputs, budget) -> dict[str, float]`, if `workload` is declared: what one decision asks of a device,
       and the measured seconds per input of its classical stages.
-    - `details() -> dict`: JSON facts about the fitted model, such as tuned settings, stored with the cell.
+    - `details() -> dict`: JSON facts about the fitted model, stored with the cell. Its entry "tried" maps each entry
+      that the estimator tuned itself to the number of values that it tried.
     """
 
     name: str
     target: Target
     """`target(settings, seed)` gives a new, unfitted estimator."""
     kinds: tuple[str, ...]
+    """The kinds of dataset that it takes; empty for all."""
     settings: type = NoSettings
     summary: str = ""
     budget: str | None = None
@@ -84,6 +93,17 @@ class ClassifierSpec:
     needs: Mapping[str, str] = field(default_factory=dict)
     """Libraries that may be absent, by import name, each with a sentence on how to get it. Without one, a suite runs
     its other classifiers and says so, and asking for this one by name is refused."""
+
+    tune: Mapping[str, Any] = field(default_factory=dict)
+    """Values of its settings to choose among by cross-validation, unless the user sets one."""
+    inputs: Target | None = None
+    """`inputs(settings, examples: Examples)` gives inputs of its own, such as the rows of a file, in place of the
+    dataset's. It runs before any cell, and an `InputError` stops the run."""
+    timed: bool = True
+    """False if the work was done elsewhere, so that the cell's time would say nothing."""
+
+    def takes(self, kind: str) -> bool:
+        return not self.kinds or kind in self.kinds
 
     def lacks(self) -> str:
         """Why it cannot run here, or ""."""
@@ -148,6 +168,11 @@ class SectionSpec:
     """`target(study) -> bench_core.report.Section | None`; None where it has nothing to say."""
     kinds: tuple[str, ...] = ()
     """The kinds of dataset that it speaks of; empty for all."""
+    metrics: tuple[str, ...] = ()
+    """The same for the study's metric."""
+
+    def suits(self, kind: str, metric: str) -> bool:
+        return (not self.kinds or kind in self.kinds) and (not self.metrics or metric in self.metrics)
 
 
 @dataclass(frozen=True)
@@ -159,6 +184,12 @@ class KindSpec:
     """Their type, as "package.module:Class"."""
     remedy: str
     """A sentence on how to make one."""
+    convert: Target | None = None
+    """`convert(inputs)` gives the container for what a user passes to `compare`, or None for inputs of another sort."""
+    facts: Target | None = None
+    """`facts(container)` gives the `Data.facts` that every dataset of this kind has."""
+    copies: Target | None = None
+    """`copies(container)` gives a number for each input, equal for copies. By default, copies have equal content."""
 
 
 Spec = DatasetSpec | ClassifierSpec | RuntimeSpec | CommandSpec | SectionSpec | KindSpec

@@ -9,7 +9,6 @@ from .blocks import Figure as Figure
 from .blocks import Notice as Notice
 from .blocks import Section as Section
 from .blocks import Table as Table
-from .exports import write_csv as write_csv
 from .formats import format_number as format_number
 from .formats import format_p as format_p
 from .formats import format_percent as format_percent

@@ -25,6 +25,10 @@ class Table:
     """For a column, the two columns that hold its interval. They are shown in brackets after its value."""
     folded: bool = False
     """True for a table of details, which opens on a click."""
+    spreads: Mapping[str, str] = field(default_factory=dict)
+    """For a column, the column that holds its spread, which is shown after "±"."""
+    bold: Mapping[str, str] = field(default_factory=dict)
+    """For a column, the column that says which of its values are shown in bold."""
 
 
 @dataclass(frozen=True)

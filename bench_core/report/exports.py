@@ -1,17 +1,13 @@
-"""Tables as text for the page, as CSV and as LaTeX."""
+"""Tables as text for the page, and as LaTeX."""
 
-import re
 from collections.abc import Iterable
 from math import isnan
 from numbers import Integral, Real
-from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from bench_core.files.atomic import write_atomically
 from bench_core.report.blocks import Table
 from bench_core.report.formats import MISSING, format_number
 
@@ -19,7 +15,6 @@ MOST_ROWS = 1500
 """The page and the LaTeX file stop here, and say so. The CSV file has every row."""
 ROWS_ON_A_PAGE = 45
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # after \\ these would be read as its argument
@@ -37,6 +32,7 @@ class Entry(NamedTuple):
     interval: str
     number: float | None
     """What the value sorts by, if not by its text."""
+    bold: bool = False
 
 
 class Column(NamedTuple):
@@ -45,23 +41,13 @@ class Column(NamedTuple):
     entries: list[Entry]
 
 
-def write_csv(frame: pd.DataFrame, path: str | PathLike[str]) -> None:
-    """Write a frame atomically. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    write_atomically(Path(path), to_csv(frame))
-
-
-def to_csv(frame: pd.DataFrame) -> bytes:
-    safe = frame.rename(columns=_as_text)
-    for index, dtype in enumerate(frame.dtypes):
-        if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(index, [_as_text(value) for value in frame.iloc[:, index].tolist()])
-    return safe.to_csv(index=False).encode(errors="replace")
-
-
 def columns_of(table: Table) -> list[Column]:
     """The table's first rows, formatted, with each interval folded into the column of its value."""
     frame = table.frame.head(MOST_ROWS)
-    bounds = {name for pair in table.intervals.values() for name in pair}
+    bounds = {name for pair in table.intervals.values() for name in pair} | {
+        *table.spreads.values(),
+        *table.bold.values(),
+    }
     return [_column(table, frame, name) for name in frame.columns if name not in bounds]
 
 
@@ -74,13 +60,13 @@ def to_latex(table: Table, columns: list[Column]) -> bytes:
     """A tabular environment, or a longtable if it would not fit a page."""
     long = len(table.frame) > ROWS_ON_A_PAGE
     environment = "longtable" if long else "tabular"
-    texts = ([f"{entry.text} {entry.interval}".strip() for entry in column.entries] for column in columns)
+    texts = (map(_latex_entry, column.entries) for column in columns)
     lines = [
         f"% {' '.join(caption_of(table).split())}",
         f"% Needs \\usepackage{{booktabs{',longtable' if long else ''}}}.",
         f"\\begin{{{environment}}}{{{''.join('r' if column.numeric else 'l' for column in columns)}}}",
         r"\toprule",
-        _latex_row([column.heading for column in columns]),
+        _latex_row([column.heading.translate(_LATEX) for column in columns]),
         r"\midrule\endhead" if long else r"\midrule",
         *map(_latex_row, zip(*texts, strict=True)),
         r"\bottomrule",
@@ -89,15 +75,13 @@ def to_latex(table: Table, columns: list[Column]) -> bytes:
     return "\n".join(lines).encode(errors="replace")
 
 
-def _as_text(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    # The csv module leaves a carriage return unquoted, which would start a new row.
-    return "'" * bool(_FORMULA.match(value)) + re.sub(r"\r\n?", "\n", value)
-
-
 def _latex_row(texts: Iterable[str]) -> str:
-    return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
+    return " & ".join(texts) + r" \\"
+
+
+def _latex_entry(entry: Entry) -> str:
+    text = entry.text.translate(_LATEX)
+    return " ".join(filter(None, [f"\\textbf{{{text}}}" if entry.bold else text, entry.interval.translate(_LATEX)]))
 
 
 def _column(table: Table, frame: pd.DataFrame, name: str) -> Column:
@@ -107,11 +91,14 @@ def _column(table: Table, frame: pd.DataFrame, name: str) -> Column:
     if name in table.intervals:
         bounds = frame[list(table.intervals[name])].astype(float).to_numpy().tolist()
         intervals = ["" if isnan(low) or isnan(high) else f"({show(low)} to {show(high)})" for low, high in bounds]
+    if name in table.spreads:
+        intervals = ["" if isnan(spread) else f"± {show(spread)}" for spread in frame[table.spreads[name]]]
+    bold = frame[table.bold[name]].tolist() if name in table.bold else [False] * len(values)
     entries = [
         Entry(MISSING, "", None)
         if absent
-        else Entry(show(value), interval, float(value) if isinstance(value, Real) else None)
-        for value, absent, interval in zip(values, missing, intervals, strict=True)
+        else Entry(show(value), interval, float(value) if isinstance(value, Real) else None, is_bold)
+        for value, absent, interval, is_bold in zip(values, missing, intervals, bold, strict=True)
     ]
     return Column(str(name), pd.api.types.is_numeric_dtype(frame[name]), entries)
 

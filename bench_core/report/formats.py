@@ -64,6 +64,11 @@ def format_size(size: float) -> str:
     return MISSING if math.isnan(size) else f"{size:.10g}"
 
 
+def capitalised(text: str) -> str:
+    """With a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def spaced(name: str) -> str:
     """A method's name with a space after each comma, so that it can wrap there."""
     return re.sub(r",(?=\S)", ", ", name)

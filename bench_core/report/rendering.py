@@ -51,9 +51,11 @@ def render_figure(block: Figure, palette: Palette) -> dict[str, bytes]:
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 
 
-def lay_out(block: Figure, palette: Palette) -> matplotlib.figure.Figure:
+def lay_out(
+    block: Figure, palette: Palette, sort: type[matplotlib.figure.Figure] = matplotlib.figure.Figure
+) -> matplotlib.figure.Figure:
     """Draw the figure and fix its layout, so that each file format does not work it out again."""
-    figure = matplotlib.figure.Figure(figsize=block.inches, dpi=DOTS_PER_INCH, layout="constrained")
+    figure = sort(figsize=block.inches, dpi=DOTS_PER_INCH, layout="constrained")
     FigureCanvasAgg(figure)
     block.draw(figure, palette)
     for axes in figure.axes:

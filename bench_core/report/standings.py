@@ -5,7 +5,7 @@ import pandas as pd
 from bench_core.analysis.comparison import control_comparisons
 from bench_core.analysis.times import times
 from bench_core.report.blocks import Table
-from bench_core.report.formats import format_percent, format_seconds
+from bench_core.report.formats import capitalised, format_percent, format_seconds
 from bench_core.report.views import View
 from bench_core.store.study import Study
 
@@ -25,7 +25,7 @@ def standings(study: Study, view: View) -> Table:
         for row in control_comparisons(study)
         if (row.dataset, row.size) == (view.dataset, view.size)
     }
-    rows = []
+    rows, metric = [], capitalised(view.metric)
     for score in view.scores:
         if score.final and score.key.size == view.size:
             measured, modelled = timed.get((score.key, "measured")), timed.get((score.key, "modelled"))
@@ -33,9 +33,9 @@ def standings(study: Study, view: View) -> Table:
             rows.append(
                 {
                     "Method": score.key.method,
-                    "Accuracy": score.accuracy,
-                    "Accuracy low": score.low,
-                    "Accuracy high": score.high,
+                    metric: score.accuracy,
+                    f"{metric} low": score.low,
+                    f"{metric} high": score.high,
                     "Budget": score.budget,
                     "Measured": measured and measured.seconds,
                     "Alone": alone.get(score.key),
@@ -47,13 +47,13 @@ def standings(study: Study, view: View) -> Table:
                 }
             )
     types = {"Budget": "Int64", "Failed seeds": "Int64"} | dict.fromkeys(_TIMES, "float64")
-    frame = pd.DataFrame(rows).astype(types).sort_values(["Accuracy", "Measured"], ascending=[False, True])
+    frame = pd.DataFrame(rows).astype(types).sort_values([metric, "Measured"], ascending=[False, True])
     return Table(
         f"standings{view.suffix}",
         f"Each method on {view.dataset} at {view.at(view.size)}, at its largest budget. Measured and modelled times "
         f"are per decision in a batch of {view.batch_size:,}; 'Alone' is the measured time for one input by itself. "
         "Brackets hold 95% intervals.",
         frame.dropna(axis="columns", how="all"),
-        {"Accuracy": format_percent} | dict.fromkeys(_TIMES, format_seconds),
-        {"Accuracy": ("Accuracy low", "Accuracy high")},
+        {metric: format_percent} | dict.fromkeys(_TIMES, format_seconds),
+        {metric: (f"{metric} low", f"{metric} high")},
     )

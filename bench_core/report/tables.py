@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from bench_core.metrics import METRIC_NAMES
 from bench_core.report.blocks import Table
-from bench_core.report.formats import format_size
+from bench_core.report.formats import capitalised, format_size
 from bench_core.store.study import Study
 
 
@@ -17,6 +18,10 @@ class Field(NamedTuple):
     heading: str
     show: Callable[[Any], str] | None = None
     interval: tuple[str, str] | None = None
+
+
+def metric_heading(study: Study) -> str:
+    return capitalised(METRIC_NAMES[study.metric])
 
 
 def table_of(study: Study, name: str, caption: str, frame: pd.DataFrame, *fields: Field, folded: bool = True) -> Table:

@@ -11,10 +11,11 @@ from bench_core.analysis.accuracy import Score, scores
 from bench_core.analysis.evidence import gather, grouped, per_study
 from bench_core.analysis.soonest import Race, races
 from bench_core.analysis.times import Time, times
+from bench_core.metrics import METRIC_NAMES
 from bench_core.report.formats import format_size
 from bench_core.store.study import Study
 
-MOST_VIEWS = 4
+MOST_DRAWN_VIEWS = 8
 MOST_METHODS = 28
 FEW_METHODS = 8
 MOST_VARIANTS = 4
@@ -30,6 +31,8 @@ class View:
     dataset: str
     host: str
     size_label: str
+    metric: str
+    """Its name in a sentence."""
     sizes: list[float]
     methods: list[str]
     """Those that figures show."""
@@ -47,7 +50,7 @@ class View:
     @property
     def size(self) -> float:
         """The largest size that the host timed, of which the answer speaks."""
-        return self.races[-1].size
+        return self.races[-1].size if self.races else max(row.key.size for row in self.scores if row.seeds)
 
     @property
     def final_races(self) -> list[Race]:
@@ -70,7 +73,7 @@ class View:
 
 
 @per_study
-def all_views(study: Study) -> list[View]:
+def views(study: Study) -> list[View]:
     """A view of each dataset on which some cell finished."""
     all_scores = grouped(scores(study), lambda row: row.key.dataset)
     all_races = grouped(races(study), lambda race: (race.dataset, race.host))
@@ -78,11 +81,14 @@ def all_views(study: Study) -> list[View]:
     batches = {method.key[:2]: method.outcomes[0].batch_size for method in gather(study)}
     all_times = grouped(times(study), lambda row: row.key.dataset)
     found = []
-    for dataset, timed in all_times.items():
+    datasets = [name for name in study.results["dataset"].unique() if name in {name for name, _ in batches}]
+    for dataset in datasets:
+        timed = all_times.get(dataset, [])
         hosts = Counter(row.host for row in timed if row.final and row.clock == "measured")
-        host = max(sorted(hosts), key=hosts.__getitem__)
-        drawn = _choose_methods(all_scores[dataset], all_races[dataset, host], study.config.get("control"))
-        scope = f" Dataset: {dataset}." * (len(all_times) > 1) + f" Times are those of the host {host}." * (
+        host = max(sorted(hosts), key=hosts.__getitem__, default="")
+        contests = all_races.get((dataset, host), [])
+        drawn = _choose_methods(all_scores[dataset], contests, study.config.get("control"))
+        scope = f" Dataset: {dataset}." * (len(datasets) > 1) + f" Times are those of the host {host}." * (
             len(hosts) > 1
         )
         if len(drawn) < (total := len({row.key.method for row in timed})):
@@ -92,23 +98,24 @@ def all_views(study: Study) -> list[View]:
                 dataset=dataset,
                 host=host,
                 size_label=study.size_label,
+                metric=METRIC_NAMES[study.metric],
                 sizes=sorted({row.key.size for row in all_scores[dataset] if row.key.size == row.key.size}),
                 methods=sorted(drawn),
                 scores=all_scores[dataset],
                 times=[row for row in timed if row.host == host],
-                races=all_races[dataset, host],
+                races=contests,
                 lone_races=lone_races.get((dataset, host), []),
-                batch_size=round(batches[dataset, all_races[dataset, host][-1].size]),
-                suffix=f" {dataset}" * (len(all_times) > 1),
+                batch_size=round(batches[dataset, contests[-1].size]) if contests else 0,
+                suffix=f" {dataset}" * (len(datasets) > 1),
                 scope=scope,
             )
         )
     return found
 
 
-def views(study: Study) -> list[View]:
-    """The views that get sentences and figures. Tables cover the rest."""
-    return all_views(study)[:MOST_VIEWS]
+def drawn_views(study: Study, timed: bool = False) -> list[View]:
+    """The views that get figures of their own; if `timed`, only those with some time."""
+    return [view for view in views(study)[:MOST_DRAWN_VIEWS] if view.races or not timed]
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:

@@ -15,19 +15,32 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bench_core.analysis.evidence import gather
 from bench_core.files.atomic import write_atomically, write_together
+from bench_core.files.writing import to_csv
 from bench_core.plugin.specs import SectionSpec, resolve
 from bench_core.report.blocks import Block, Figure, Notice, Section, Table
-from bench_core.report.exports import caption_of, columns_of, to_csv, to_latex
+from bench_core.report.exports import caption_of, columns_of, to_latex
 from bench_core.report.formats import join_words
 from bench_core.report.palette import Palette
 from bench_core.report.rendering import render_figure
-from bench_core.report.sections import accuracy, budgets, costs, opening, pulse_rates, record, runs, scaling, speed
+from bench_core.report.sections import (
+    accuracy,
+    across,
+    budgets,
+    costs,
+    models,
+    opening,
+    pulse_rates,
+    record,
+    runs,
+    scaling,
+    speed,
+)
 from bench_core.store.study import Study
 
 MANIFEST = ".report-files.json"
 """Lists the figures and tables that the last report wrote, which are the only files that the next one may remove."""
 
-_BEFORE_PLUGINS = (opening.answer, record.failures, opening.leaderboard)
+_BEFORE_PLUGINS = (across.across_datasets, opening.answer, record.failures, opening.leaderboard)
 _AFTER_PLUGINS = (
     speed.targets,
     pulse_rates.to_win,
@@ -35,6 +48,8 @@ _AFTER_PLUGINS = (
     speed.trade_off,
     accuracy.by_size,
     accuracy.shortcut,
+    models.tuning,
+    models.confusions,
     budgets.by_budget,
     scaling.growth,
     record.provenance,
@@ -50,7 +65,7 @@ def write_report(studies: Sequence[Study], sections: Sequence[SectionSpec], fold
     if len(studies) > 1:
         page.add("comparison", partial(runs.comparison, studies))
     for study, label in zip(studies, labels, strict=True):
-        for name, build in _builders(study, sections):
+        for name, build in builders(study, sections):
             page.add(name, build, label if len(studies) > 1 else "")
     templates = Environment(loader=PackageLoader("bench_core.report"), autoescape=True, undefined=StrictUndefined)
     html = templates.get_template("page.html.j2").render(
@@ -61,10 +76,14 @@ def write_report(studies: Sequence[Study], sections: Sequence[SectionSpec], fold
     _replace_files(folder, page.files, html.encode(errors="replace"))
 
 
-def _builders(study: Study, specs: Sequence[SectionSpec]) -> Iterator[tuple[str, Callable[[], Section | None]]]:
+def file_stem(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")[:80] or "unnamed"
+
+
+def builders(study: Study, specs: Sequence[SectionSpec]) -> Iterator[tuple[str, Callable[[], Section | None]]]:
     yield from ((build.__name__, partial(build, study)) for build in _BEFORE_PLUGINS)
     for spec in specs:
-        if not spec.kinds or study.kind in spec.kinds:
+        if spec.suits(study.kind, study.metric):
             yield spec.name, partial(lambda spec: resolve(spec.target)(study), spec)
     yield from ((build.__name__, partial(build, study)) for build in _AFTER_PLUGINS)
 
@@ -112,7 +131,7 @@ class _Page:
 
     def _keep(self, subfolder: str, name: str, contents: dict[str, bytes]) -> dict[str, str]:
         """Keep the forms of one block under a safe name that no other block has, and return their paths."""
-        stem = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")[:80] or "unnamed"
+        stem = file_stem(name)
         for number in count(1):
             paths = {suffix: f"{subfolder}/{stem}{f'_{number}' * (number > 1)}.{suffix}" for suffix in contents}
             if self.files.keys().isdisjoint(paths.values()):

@@ -9,6 +9,7 @@ from bench_core import report
 from bench_core.code.sources import trace
 from bench_core.execution.fingerprints import digest, versions_behind
 from bench_core.files.atomic import write_atomically
+from bench_core.files.writing import write_csv
 from bench_core.plugin.registry import Registry
 from bench_core.store.study import Study
 
@@ -17,7 +18,7 @@ _HOW_IT_RAN = ("workers", "timeout", "memory_gib", "cluster", "output", "export"
 
 def write_outputs(registry: Registry, study: Study) -> None:
     """Write results.csv and config.yaml, and the report unless it is up to date."""
-    report.write_csv(study.results, study.folder / "results.csv")
+    write_csv(study.results, study.folder / "results.csv")
     write_atomically(
         study.folder / "config.yaml", yaml.safe_dump(study.config, sort_keys=False, allow_unicode=True).encode()
     )
@@ -30,7 +31,7 @@ def write_outputs(registry: Registry, study: Study) -> None:
 
 def _stamp(registry: Registry, study: Study) -> bytes:
     """Everything that the report is made from."""
-    sections = [each for each in registry.sections.values() if not each.kinds or study.kind in each.kinds]
+    sections = [each for each in registry.sections.values() if each.suits(study.kind, study.metric)]
     roots = [
         each.target.partition(":")[0] if isinstance(each.target, str) else registry.sections.origins[each.name].module
         for each in sections

@@ -1,6 +1,7 @@
 """From a stored cell to its rows in the table of results."""
 
 import math
+from statistics import mode
 from typing import Any
 
 from bench_core.evaluate.building import Built
@@ -10,15 +11,14 @@ from bench_core.plan.cells import Cell, Slot
 from bench_core.plan.planning import Method
 from bench_core.plugin.device import DeviceTime
 from bench_core.plugin.registry import describe
+from bench_core.plugin.settings import names, plain, validate
 from bench_core.plugin.specs import resolve
 from bench_core.store.records import CellRecord, Status
 
 
 def point_key(built: Built) -> str:
     record = built.record
-    return digest(
-        [built.content, record.name, record.size, record.note, record.facts, record.classes, record.class_counts]
-    )
+    return digest([built.content, record.name, record.size, record.summary, record.facts, record.classes])
 
 
 def blocked_row(suite: str, slot: Slot, failure: Outcome) -> dict[str, Any]:
@@ -44,15 +44,15 @@ def rows_of(suite: str, cell: Cell, name: str, record: CellRecord) -> list[dict[
         return [row]
     rows = []
     for at, budget in enumerate(record.budgets):
-        measured = {
-            "budget": budget,
-            "accuracy": float((record.predictions[at] == labels).mean()),
-            "fit_seconds": record.fit_seconds,
-            "decision_seconds": record.decision_seconds[at],
-            "batch_size": record.batch_size,
-            "latency_seconds": record.latency_seconds[at],
-            "disturbed": record.disturbed[at],
-        }
+        measured = {"budget": budget, **record.metrics[at]}
+        if record.fit_seconds is not None:
+            measured |= {
+                "fit_seconds": record.fit_seconds,
+                "decision_seconds": record.decision_seconds[at],
+                "batch_size": record.batch_size,
+                "latency_seconds": record.latency_seconds[at],
+                "disturbed": record.disturbed[at],
+            }
         try:
             modelled = _modelled(cell.method, record, at) if cell.method.runtime else {}
         except Exception as error:
@@ -77,6 +77,9 @@ def _names(suite: str, slot: Slot) -> dict[str, Any]:
 def _modelled(method: Method, record: CellRecord, at: int) -> dict[str, Any]:
     model, settings, workload = method.runtime, method.runtime_settings, record.workloads[at]
     assert model is not None
+    if tuned := method.tune.keys() & set(names(model.settings)):
+        usual = {name: mode(details[name] for details in record.details) for name in tuned}
+        settings = validate(model.settings, plain(settings) | usual, f"runtime.{model.name}")
     batch, alone = (_checked(resolve(model.target)(settings, each)) for each in (workload, record.lone_workloads[at]))
     row = {
         "device_seconds": float(batch.seconds),
@@ -84,6 +87,8 @@ def _modelled(method: Method, record: CellRecord, at: int) -> dict[str, Any]:
         "device_fit_seconds": record.fit_seconds if batch.fit_seconds is None else float(batch.fit_seconds),
         "message": str(resolve(model.caveat)(settings, workload)) if model.caveat else "",
     }
+    if method.tune and batch.fit_seconds is not None:
+        row["device_fit_seconds"] = None  # The model knows of one fit, and not of the search.
     if batch.longest_stage or batch.pulses:
         row |= {"device_pulses": float(batch.pulses), "device_rate_hz": float(batch.rate_hz)}
         row |= {"device_stage": batch.longest_stage, "device_latency_stage": alone.longest_stage}

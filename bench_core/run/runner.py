@@ -20,9 +20,11 @@ from bench_core.execution.preloading import flavour_of
 from bench_core.plan.cells import Cell, Grid, grid_of
 from bench_core.plan.planning import Plan, plan
 from bench_core.plan.points import prepare_points
+from bench_core.plan.readying import readied
 from bench_core.plugin.registry import Registry, discover
 from bench_core.run import dry_run
 from bench_core.run.collection import Collector
+from bench_core.run.exported import export_folds
 from bench_core.run.outputs import write_outputs
 from bench_core.run.progress import notice, with_progress
 from bench_core.run.reuse import Shelf
@@ -125,7 +127,9 @@ def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
     def run_all(jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
         return with_progress(pool.run_all(jobs, _workers(planned, len(jobs))), len(jobs), "datasets")
 
-    grid = grid_of(registry, planned, prepare_points(registry, planned, run_all))
+    grid = readied(grid_of(registry, planned, prepare_points(registry, planned, run_all)), run_all)
+    if planned.config.export and not planned.config.dry_run:
+        export_folds(grid.cells, Path(planned.config.export))
     largest = {cell.dataset: cell.data.record for cell in sorted(grid.cells, key=lambda cell: cell.data.record.size)}
     for name, point in largest.items():
         notice(f"data: {name}, at size {point.size:g}: {point.summary}")

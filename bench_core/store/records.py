@@ -24,6 +24,10 @@ def _empty() -> NDArray[np.integer]:
     return np.zeros((0, 0), dtype=np.int64)
 
 
+def _no_ids() -> NDArray[np.str_]:
+    return np.zeros(0, dtype=np.str_)
+
+
 @dataclass(frozen=True)
 class PointRecord:
     """The test examples of one dataset point, in the order of its splits."""
@@ -42,7 +46,14 @@ class PointRecord:
     folds: NDArray[np.integer]
     """Shape (examples,): the split that tests each example."""
     class_counts: list[int] = field(default_factory=list)
-    """Over all examples, the training ones too. Format 1 lacks them."""
+    """Over all examples, the training ones too. Format 1 lacks them, and the fields below."""
+    ids: NDArray[np.str_] = field(default_factory=_no_ids)
+    """Shape (examples,)."""
+    untested_ids: NDArray[np.str_] = field(default_factory=_no_ids)
+    splitting: str = ""
+    """Where the folds came from, and what became of copies."""
+    content: str = ""
+    """A hash of the inputs, labels, splits, groups and ids."""
 
     @property
     def summary(self) -> str:
@@ -50,7 +61,7 @@ class PointRecord:
         classes = [f"{name} ({count:,})" for name, count in zip(self.classes, self.class_counts, strict=False)]
         listed = ", ".join(classes if len(classes) <= 12 else [*classes[:10], "..."])
         counts = f"{sum(self.class_counts):,} examples in {len(classes):,} classes: {listed}. " if classes else ""
-        return f"{counts}{self.note}".strip()
+        return " ".join(filter(None, [counts.strip(), self.note, self.splitting]))
 
 
 @dataclass(frozen=True)
@@ -68,8 +79,12 @@ class CellRecord:
     """Shape (budgets, examples)."""
     votes: NDArray[np.integer] = field(default_factory=_empty)
     """Shape (examples, classes) at the largest budget for a `MajorityVote`; otherwise empty."""
+    scores: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 0, 0)))
+    """Shape (budgets, examples, classes), with one column for two classes; empty if the classifier gives none."""
+    metrics: list[dict[str, float]] = field(default_factory=list)
+    """For each budget, every metric that the predictions and scores allow."""
     fit_seconds: float | None = None
-    """The mean over splits."""
+    """The mean over splits. Work done elsewhere has no times."""
     batch_size: float | None = None
     """The mean number of inputs that were decided together."""
     decision_seconds: list[float] = field(default_factory=list)
@@ -88,7 +103,7 @@ class CellRecord:
     lone_workloads: list[dict[str, float]] = field(default_factory=list)
     """The same for one input at a time."""
     details: list[dict[str, Any]] = field(default_factory=list)
-    """For each split, the estimator's `details()`."""
+    """For each split, the estimator's `details()` and the values that `tune` chose."""
     peak_memory_bytes: int | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
     """Where and when it ran: CPU, threads, concurrent cells, commit, versions, and the parts of its key."""

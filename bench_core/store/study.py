@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from bench_core.metrics import Metric
 from bench_core.store.folder import Store
 from bench_core.store.records import CellRecord, PointRecord, Status
+
+if TYPE_CHECKING:
+    import matplotlib.figure
 
 COLUMNS = {
     "suite": "str",
@@ -23,6 +27,9 @@ COLUMNS = {
     "fit_seconds": "float64",
     "decision_seconds": "float64",  # measured, per test input in a batch
     "device_seconds": "float64",  # modelled, per test input in a batch
+    "balanced_accuracy": "float64",
+    "auroc": "float64",  # this and the next need scores
+    "auprc": "float64",
     "batch_size": "float64",
     "latency_seconds": "float64",  # measured, for one test input alone
     "disturbed": "boolean",
@@ -43,7 +50,7 @@ COLUMNS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
     """The results of a run, with everything that analysis and report sections need."""
 
@@ -56,6 +63,11 @@ class Study:
     provenance: dict[str, Any]
     results: pd.DataFrame
     """A row for each cell and budget, with the columns of `COLUMNS`."""
+
+    @property
+    def metric(self) -> Metric:
+        """What its methods were tuned for, and are compared by."""
+        return self.config.get("metric", "accuracy")
 
     @property
     def finished(self) -> pd.DataFrame:
@@ -74,6 +86,33 @@ class Study:
     def point(self, key: str) -> PointRecord:
         """The test labels and groups that the `point` column names."""
         return Store(self.folder).point(key)
+
+    def table(self) -> pd.DataFrame:
+        """The metric of each method on each dataset. A dataset has the columns `mean`, `spread` and `best`."""
+        from bench_core.analysis.across import dataset_table
+
+        return dataset_table(self)
+
+    def ranks(self) -> pd.DataFrame:
+        """Each method's average rank over the datasets, and its test against the first."""
+        from bench_core.analysis.ranks import rank_table
+
+        return rank_table(self)
+
+    def figure(self, name: str) -> "matplotlib.figure.Figure":
+        """The report's figure of this name, as in `figures/`, drawn under the caller's rcParams."""
+        from bench_core.report.notebook import figure_of
+
+        return figure_of(self, name)
+
+    def _repr_html_(self) -> str:
+        from bench_core.report.notebook import html_of
+
+        return html_of(self)
+
+    def __repr__(self) -> str:
+        counts = self.results[["dataset", "classifier"]].nunique()
+        return f"<Study of {counts['classifier']} classifiers on {counts['dataset']} datasets, in {self.folder}>"
 
 
 def table_of_rows(rows: list[dict[str, Any]]) -> pd.DataFrame:

@@ -1,36 +1,58 @@
 """The decorator that makes a classifier of a function of one graph."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
-from bench_core import ClassifierSpec, declare
+from bench_core import ClassifierSpec, declare, settings_of
 from bench_graphs.plugin import KINDS, VERTEX_ORDER
 from bench_graphs.settings import FeatureSettings, accept_features
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_PLAIN = int | float | str | tuple | list | None
+"""A parameter with another default, such as a function, is no setting."""
 
-def feature_map(function: Function | str | None = None, /, *, name: str | None = None, invariant: bool = True) -> Any:
+
+def feature_map(
+    function: Function | str | None = None,
+    /,
+    *,
+    name: str | None = None,
+    invariant: bool = True,
+    tune: Mapping[str, Any] | None = None,
+) -> Any:
     """Register `function(networkx graph) -> number, vector or dict` as a classifier of graphs and of pairs.
 
-    Write `@feature_map`, or `@feature_map("NAME")` for a name other than the function's. `invariant=False` says that
+    Write `@feature_map`, or `@feature_map("NAME")` for a name other than the function's. Its further parameters are
+    settings, and `tune` lists values to choose among; one named `seed` receives the seed. `invariant=False` says that
     the features depend on the vertices' order, which `check` otherwise tests.
     """
     if function is None or isinstance(function, str):
-        return lambda function_: feature_map(function_, name=function or name, invariant=invariant)
+        return partial(feature_map, name=function or name, invariant=invariant, tune=tune)
+    graph, *parameters = inspect.signature(function).parameters.values()
+    seeded = [each.name for each in parameters if each.name == "seed"]
+    own = [each.name for each in parameters if isinstance(each.default, _PLAIN) and each.name not in seeded]
+    skipped = [
+        graph.name,
+        *(each.name for each in parameters if each.name not in own and each.default is not each.empty),
+    ]
 
     def target(settings: FeatureSettings, seed: int) -> Any:
         from bench_graphs.classifiers.custom import custom_classifier
 
-        return custom_classifier(function, settings, seed)
+        arguments = {each: getattr(settings, each) for each in own} | dict.fromkeys(seeded, seed)
+        return custom_classifier(function, arguments, settings, seed)
 
     spec = ClassifierSpec(
         name or function.__name__,
         target,
         KINDS,
-        FeatureSettings,
+        settings_of(function, FeatureSettings, [*skipped, *seeded], tune),
         (function.__doc__ or "A graph feature map, with an SVM.").strip().partition("\n")[0],
         invariances=VERTEX_ORDER if invariant else {},
         accepts=accept_features,
+        tune=tune or {},
     )
     return declare(function, spec)

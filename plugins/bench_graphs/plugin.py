@@ -15,11 +15,21 @@ VERTEX_ORDER = {"vertex order": "bench_graphs.invariance:shuffle_vertices"}
 
 @hookimpl
 def register_kinds() -> Iterator[KindSpec]:
-    yield KindSpec("graph", "bench_graphs:Graphs", "Pass bench_graphs.Graphs.from_networkx(graphs).")
+    yield KindSpec(
+        "graph",
+        "bench_graphs:Graphs",
+        "Pass bench_graphs.Graphs.from_networkx(graphs).",
+        convert="bench_graphs.conversion:as_graphs",
+        facts="bench_graphs.conversion:facts_of",
+        copies="bench_graphs.fingerprints:copies",
+    )
     yield KindSpec(
         "graph_pair",
         "bench_graphs:GraphPairs",
         "Pass bench_graphs.GraphPairs(Graphs.from_networkx(parents), Graphs.from_networkx(children)).",
+        convert="bench_graphs.conversion:as_pairs",
+        facts="bench_graphs.conversion:facts_of",
+        copies="bench_graphs.fingerprints:pair_copies",
     )
 
 
@@ -32,7 +42,8 @@ def register_datasets() -> Iterator[DatasetSpec]:
         settings.TuSettings,
         "A TU data set from a folder, a zip or by name, under cross-validation; without one, a small generated set.",
         size_label="graphs",
-        sample={"folds": 3},
+        sample={},
+        set_files=r"(.+?)_(?:A|graph_indicator)\.txt",
     )
 
 
@@ -55,11 +66,12 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
     )
     yield invariant(
         "wl",
-        "bench_graphs.classifiers.kernels:WeisfeilerLehman",
+        "bench_graphs.classifiers.kernels:weisfeiler_lehman",
         settings=settings.WlSettings,
         summary="Weisfeiler-Lehman subtree counts, with an SVM.",
         accepts=settings.accept_features,
         sample={"iterations": 2},
+        tune={"iterations": settings.WL_ITERATION_GRID},
     )
     yield invariant(
         "grakel",

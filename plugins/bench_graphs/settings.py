@@ -32,7 +32,7 @@ class FeatureSettings:
 @dataclass(frozen=True)
 class WlSettings(FeatureSettings):
     iterations: Annotated[int, Interval(ge=0, le=50)] | None = None
-    """By default the SVM's cross-validation chooses from 1 to 5, and another estimator gets 3."""
+    """Unless it is set, it is tuned from 1 to 5."""
     normalise: bool = True
 
 
@@ -69,7 +69,7 @@ class SpectralLcSettings:
 class GrakelSettings:
     kernel: str = "WeisfeilerLehman"
     options: dict[str, Any] = field(default_factory=dict)
-    """Arguments of the kernel's class."""
+    """Arguments of the kernel's class. `base_graph_kernel` is a kernel's name, or {kernel: NAME, options: {...}}."""
     normalise: bool = True
 
 
@@ -93,11 +93,10 @@ class MlpSettings(NetworkSettings):
 @dataclass(frozen=True)
 class TuSettings:
     path: str | None = None
-    """A folder or a zip."""
+    """A folder or a zip, of one set or several."""
     name: str | None = None
     """The set to download, or to pick where `path` holds several. With neither, a small set is generated."""
     url: str = "https://www.chrsmrrs.com/graphkerneldatasets/{name}.zip"
-    folds: Annotated[int, Interval(ge=2, le=100)] = 10
     vertex_labels: bool = True
 
 

@@ -1,6 +1,7 @@
 """Registration of the report sections that judge each paper's claims."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from bench_core import SectionSpec, hookimpl
 
@@ -9,6 +10,7 @@ BENCH_API = 1
 
 @hookimpl
 def register_sections() -> Iterator[SectionSpec]:
-    yield SectionSpec("gbs_claims", "bench_papers.sureka_guha.section:claims_section", kinds=("graph_pair",))
-    yield SectionSpec("gbs_device", "bench_papers.sureka_guha.device:device_section", kinds=("graph_pair",))
-    yield SectionSpec("series_paper", "bench_papers.bondesan_welling.section:section", kinds=("series",))
+    by_accuracy = partial(SectionSpec, metrics=("accuracy",))
+    yield by_accuracy("gbs_claims", "bench_papers.sureka_guha.section:claims_section", kinds=("graph_pair",))
+    yield by_accuracy("gbs_device", "bench_papers.sureka_guha.device:device_section", kinds=("graph_pair",))
+    yield by_accuracy("series_paper", "bench_papers.bondesan_welling.section:section", kinds=("series",))

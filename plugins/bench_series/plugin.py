@@ -19,7 +19,13 @@ KINDS = ("series",)
 
 @hookimpl
 def register_kinds() -> Iterator[KindSpec]:
-    yield KindSpec("series", "bench_series:Series", "Pass bench_series.Series.from_rows(rows), with NaN for a gap.")
+    yield KindSpec(
+        "series",
+        "bench_series:Series",
+        "Pass bench_series.Series.from_rows(rows), with NaN for a gap.",
+        convert="bench_series.conversion:as_series",
+        facts="bench_series.conversion:facts_of",
+    )
 
 
 @hookimpl
@@ -33,6 +39,7 @@ def register_datasets() -> Iterator[DatasetSpec]:
         size="fraction",
         size_label=FRACTION_LABEL,
         sample={"per_class": 4, "fraction": 0.5, "max_length": 20},
+        set_files=r"(?i)(.+)_train(?:\.(?:ts|tsv|csv|txt|arff))?(?:\.(?:gz|bz2|xz))?",
     )
 
 
@@ -90,4 +97,4 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
 
 @hookimpl
 def register_sections() -> Iterator[SectionSpec]:
-    yield SectionSpec("series_fractions", "bench_series.sections.fractions:section", KINDS)
+    yield SectionSpec("series_fractions", "bench_series.sections.fractions:section", KINDS, ("accuracy",))

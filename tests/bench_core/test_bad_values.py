@@ -4,7 +4,7 @@ import pytest
 
 from bench_core import Data, DatasetSpec, InputError, MajorityVote, Split
 from bench_core.evaluate.building import normalised
-from bench_core.evaluate.estimators import checked_labels, decide
+from bench_core.evaluate.estimators import checked_labels, decider
 from bench_core.plugin.registry import discover
 
 SPLITS = [Split([0, 1], [2, 3])]
@@ -28,7 +28,7 @@ SPLITS = [Split([0, 1], [2, 3])]
 def test_a_vote_that_is_no_label_is_refused(method, returned, words):
     voter = type("Voter", (MajorityVote,), {method: lambda *_: returned})()
     with pytest.raises(ValueError, match=words):
-        checked_labels(decide(voter, [0, 0], 3), 2, 2)
+        checked_labels(decider(voter, 3)([0, 0], None), 2, 2)
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,11 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
+import bench_core
 from tests.bench_core.test_staleness import plugin, said
 from tests.bench_core.workbench import TOY, wait_until
 
@@ -77,6 +79,18 @@ def test_a_cluster_gives_the_local_accuracies_even_when_a_worker_is_killed(bench
     assert bench.accuracies() == bench.accuracies("local")
     (bench.folder / "hidden").rename(bench.folder / "plug")
 
+    @bench_core.classifier("sign", kinds="array")
+    class Sign:
+        def fit(self, inputs, labels):
+            pass
+
+        def predict(self, inputs):
+            return inputs[:, 0] > 0
+
+    line = np.arange(-10.0, 10)[:, None]
+    study = bench_core.compare({"line": (line, line[:, 0] > 1)}, [Sign], 1, 2, cluster=dask.address)
+    assert study.results["accuracy"].tolist() == [0.95]
+
     faults = ("classifiers=[centroid]", "dataset.width=2", f"cluster={dask.address}", "output=faults")
     calls = bench.calls("centroid")
     assert bench.toy(*faults, "classifier.centroid.fault=[segfault,hang]", "timeout=3").code == 1
@@ -90,8 +104,6 @@ def test_a_cluster_gives_the_local_accuracies_even_when_a_worker_is_killed(bench
 
 
 def test_a_worker_with_other_code_is_detected(bench):
-    import bench_core
-
     other = bench.folder / "other" / "bench_core"
     shutil.copytree(Path(bench_core.__file__).parent, other)
     (other / "plugin/voting.py").write_text((other / "plugin/voting.py").read_text().replace("argmax", "argmin"))

@@ -38,7 +38,10 @@ BAD_INPUT = {
     "seeds": ["not of the form"],
     "hydra.run.dir=x": ["unknown setting"],
     "output=plug/toy.py": ["is a file"],
-    "export=somewhere": ["no export format"],
+    "metric=f1": ["metric", "auroc"],
+    "classifier.centroid.tune.shfit=[1,2]": ["tune.shift"],
+    "classifier.centroid.tune.shift=[1,a]": ["tune.shift", "'a'"],
+    "classifier.centroid.tune.shift=1": ["a list"],
 }
 
 
@@ -180,3 +183,11 @@ def test_a_suite_leaves_out_what_cannot_run_here_and_says_so(bench):
     assert "needy was left out" in (bench.out / "report.html").read_text("utf-8")
     by_name = bench.toy("--plugin=plug/needy.py", "classifiers=[needy,centroid]")
     assert by_name.code == 2 and "Ask its author." in by_name.err
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"), [("metric=auroc", "'centroid' has neither"), ("dataset.folds=81", "too few for 81 folds")]
+)
+def test_what_shows_only_with_the_data_is_refused_before_any_cell(bench, setting, cause):
+    refused = bench.toy(setting)
+    assert refused.code == 2 and cause in refused.err and not bench.out.exists() and not bench.calls("centroid")

@@ -88,7 +88,11 @@ def test_reading_a_graph_does_not_count_as_changing_it():
 
 
 @pytest.mark.parametrize(
-    "name", [*BUILT_IN.classifiers, *(name for name, spec in BUILT_IN.datasets.items() if spec.sample is not None)]
+    "name",
+    [
+        *(name for name, spec in BUILT_IN.classifiers.items() if spec.kinds),
+        *(name for name, spec in BUILT_IN.datasets.items() if spec.sample is not None),
+    ],
 )
 def test_built_ins_keep_the_contract(name):
     if name in BUILT_IN.classifiers and (cause := BUILT_IN.classifiers[name].lacks()):

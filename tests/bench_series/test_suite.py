@@ -29,7 +29,7 @@ def test_a_fraction_outside_the_range_is_refused(tmp_path, suite, fraction):
 
 
 def test_series_too_long_are_refused_before_any_cell(tmp_path):
-    (tmp_path / "long.csv").write_text("".join(f"{row % 2}{',1' * 600}\n" for row in range(4)))
+    (tmp_path / "long.csv").write_text("".join(f"{row % 2}{f',{row}.5' * 600}\n" for row in range(4)))
     overrides = [f"dataset.path={tmp_path}/long.csv", "dataset.fraction=1", "seeds=1", f"output={tmp_path}/out"]
     with pytest.raises(InputError, match=r"(?s)spnn.*limit is 512.*dataset.max_length=512"):
         run_suite("irregular_series", overrides)

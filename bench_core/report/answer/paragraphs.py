@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from bench_core.analysis.evidence import gather
+from bench_core.analysis.times import curves
 from bench_core.report.answer import control, device, soonest
 from bench_core.report.answer.phrases import MOST_NAMES
 from bench_core.report.blocks import Notice
 from bench_core.report.formats import counted, join_words
-from bench_core.report.views import all_views, views
+from bench_core.report.views import drawn_views, views
 from bench_core.store.study import Study
 
 
@@ -25,10 +25,10 @@ def paragraphs(study: Study) -> list[str]:
         ]
         texts = [text for part in parts if (text := " ".join(part))]
         found += texts if len(views(study)) == 1 else [" ".join(texts)]
-    return [*found, *map(Notice, _cautions(study))]
+    return [*found, *map(Notice, cautions(study))]
 
 
-def _cautions(study: Study) -> Iterator[str]:
+def cautions(study: Study) -> Iterator[str]:
     cells = study.results.drop_duplicates(["dataset", "size", "classifier", "variant", "seed"])
     if len(failed := study.failed):
         causes = ", ".join(f"{count:,} {status}" for status, count in failed["status"].value_counts().items())
@@ -38,9 +38,8 @@ def _cautions(study: Study) -> Iterator[str]:
         )
     for name, cause in study.provenance.get("left_out", {}).items():
         yield f"The suite's classifier {name} was left out, as {cause}"
-    outcomes = [outcome for method in gather(study) for outcome in method.outcomes]
-    if len(hosts := {outcome.host for outcome in outcomes}) > 1:
-        shown = join_words(dict.fromkeys(view.host for view in views(study)))
+    if len(hosts := {curve.host for curve in curves(study)}) > 1:
+        shown = join_words(dict.fromkeys(view.host for view in views(study) if view.host))
         yield (
             f"Cells ran on {len(hosts):,} hosts, whose times are never pooled or compared. The answer covers only what "
             f"was timed on {shown}; the tables give every host."
@@ -51,5 +50,7 @@ def _cautions(study: Study) -> Iterator[str]:
             f"{join_words(disturbed['classifier'].unique(), MOST_NAMES)}. They count toward no verdict. "
             "Take them again on a quieter machine, with rerun=true."
         )
-    if hidden := len(all_views(study)) - len(views(study)):
-        yield f"Sentences and figures leave out {counted(hidden, 'more dataset')}; the tables cover all."
+    if untimed := study.finished.loc[study.finished["decision_seconds"].isna(), "classifier"].unique().tolist():
+        yield f"Done elsewhere, and so without a time and in no race: {join_words(untimed, MOST_NAMES)}."
+    if len(drawn := drawn_views(study)) < len(views(study)):
+        yield f"The first {len(drawn)} datasets have figures of their own. Sentences and tables cover all."

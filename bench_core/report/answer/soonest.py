@@ -11,6 +11,7 @@ from bench_core.analysis.soonest import Race
 from bench_core.analysis.totals import by_total, queries_of, reigns, total_seconds
 from bench_core.report.answer.phrases import MOST_NAMES, accuracy_of, budget_of, picked, time_of
 from bench_core.report.formats import (
+    capitalised,
     counted,
     format_number,
     format_ratio,
@@ -29,11 +30,11 @@ def in_batches(view: View) -> Iterator[str]:
     place, race = f"On {view.dataset} at {view.at(view.size)}", view.headline
     unreached = [other for other in view.final_races if race is None or other.target > race.target]
     if race is None:
-        yield f"{place}, {_nobody(unreached)}"
+        yield f"{place}, {_nobody(unreached) if unreached else 'no method was timed.'}"
         return
     winner = race.measured[0]
     cost = f"{time_of(winner)} a decision{budget_of(winner)}, in batches of {format_number(view.batch_size, 6)}"
-    yield from _verdict(place, race, f"{cost}, after {format_seconds(winner.fit_seconds)} of fitting")
+    yield from _verdict(place, race, view.metric, f"{cost}, after {format_seconds(winner.fit_seconds)} of fitting")
     yield from picked(winner, race)
     if winner.failed:
         yield f"That leaves out {counted(winner.failed, 'failed seed')} of {winner.key.method}."
@@ -47,14 +48,15 @@ def in_batches(view: View) -> Iterator[str]:
         stretches = _stretches(lower, lambda other: format_target(other.target))
         yield f"The soonest {'; '.join(f'to {span} is {name}' for name, span in stretches)}."
     if unreached:
-        sentence = _nobody(unreached)
-        yield sentence[0].upper() + sentence[1:]
+        yield capitalised(_nobody(unreached))
 
 
 def alone(view: View) -> Iterator[str]:
     race = view.lone_headline
     if race and race.winner:
-        yield from _verdict("For one input at a time", race, f"{time_of(race.winner)}{budget_of(race.winner)}")
+        yield from _verdict(
+            "For one input at a time", race, view.metric, f"{time_of(race.winner)}{budget_of(race.winner)}"
+        )
 
 
 def in_total(study: Study, view: View) -> Iterator[str]:
@@ -109,19 +111,19 @@ def leader(race: Race) -> str:
     return f"{names[0]} (a close case)" if race.close else names[0]
 
 
-def _verdict(opening: str, race: Race, cost: str) -> Iterator[str]:
+def _verdict(opening: str, race: Race, metric: str, cost: str) -> Iterator[str]:
     name, goal = race.measured[0].key.method, format_target(race.target)
     if race.tied:
         names = join_words([name, *(finish.key.method for finish in race.tied)], MOST_NAMES)
-        yield f"{opening}, {names} tie for soonest to {goal} accuracy, within error. {name} takes {cost}."
+        yield f"{opening}, {names} tie for soonest to {goal} {metric}, within error. {name} takes {cost}."
     elif len(race.measured) > 1:
         first, second, *_ = race.measured
-        yield f"{opening}, {name} reaches {goal} accuracy soonest: {cost}."
+        yield f"{opening}, {name} reaches {goal} {metric} soonest: {cost}."
         yield f"Next is {second.key.method}, which takes {format_ratio(second.seconds / first.seconds)} as long."
     elif race.missed and not race.disturbed:
-        yield f"{opening}, only {name} reaches {goal} accuracy, in {cost}."
+        yield f"{opening}, only {name} reaches {goal} {metric}, in {cost}."
     else:
-        yield f"{opening}, {name} reaches {goal} accuracy, in {cost}."
+        yield f"{opening}, {name} reaches {goal} {metric}, in {cost}."
     if race.challengers:
         names = join_words((finish.key.method for finish in race.challengers), MOST_NAMES)
         yield f"The case is close: another run could favour {names}."

@@ -21,8 +21,8 @@ from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_p, format_percent, format_points
 from bench_core.report.palette import GREY, Palette
 from bench_core.report.sections.plots import band, grid, thinned
-from bench_core.report.tables import Field, table_of
-from bench_core.report.views import View, views
+from bench_core.report.tables import Field, metric_heading, table_of
+from bench_core.report.views import View, drawn_views, views
 from bench_core.store.study import Study
 
 MOST_IN_ONE_PANEL = 4
@@ -34,18 +34,20 @@ def by_size(study: Study) -> Section | None:
     frame, control = accuracy_table(study), study.config.get("control")
     blocks: list[Block] = [
         "Intervals are 95% intervals that allow for test examples that belong together and, where there are several "
-        "seeds, for the spread between them. With one seed they describe that one fitted model."
+        "seeds or folds, for the spread between them. With one seed and one split they describe that one fitted model."
     ]
-    blocks += [_error_figure(view, control) if len(view.sizes) > 1 else _interval_figure(view) for view in views(study)]
+    blocks += [
+        _error_figure(view, control) if len(view.sizes) > 1 else _interval_figure(view) for view in drawn_views(study)
+    ]
     blocks.append(
         table_of(
             study,
             "accuracy",
-            "Accuracy of every method, size and budget.",
+            f"{metric_heading(study)} of every method, size and budget.",
             frame,
             Field("method", "Method"),
             Field("budget", "Budget"),
-            Field("accuracy", "Accuracy", format_percent, ("low", "high")),
+            Field("accuracy", metric_heading(study), format_percent, ("low", "high")),
             Field("examples", "Predictions"),
             Field("seeds", "Seeds"),
         )
@@ -56,7 +58,7 @@ def by_size(study: Study) -> Section | None:
             f"{MOST_METHODS_FOR_ALL_PAIRS} methods, only the most accurate is set against the rest."
         )
         blocks.append(_tests_table(study, "paired_tests", caption, tests, Field("different", "Different")))
-    return Section("Accuracy", blocks)
+    return Section(metric_heading(study), blocks)
 
 
 def shortcut(study: Study) -> Section | None:
@@ -102,6 +104,10 @@ def _tests_table(study: Study, name: str, caption: str, tests: pd.DataFrame, ver
     )
 
 
+def _error_label(view: View) -> str:
+    return "Test error" if view.metric == "accuracy" else f"100% less the test {view.metric}"
+
+
 def _final(view: View) -> dict[str, list[Score]]:
     return grouped(
         (row for row in view.scores if row.final and row.key.method in view.methods), lambda row: row.key.method
@@ -137,7 +143,7 @@ def _error_figure(view: View, control: str | None) -> Figure:
         percent_axis(axes.yaxis)
         size_axis(axes.xaxis, view.sizes)
         axes.set_ylim(bottom=0)
-        label_panels(figure, view.size_label, "Test error")
+        label_panels(figure, view.size_label, _error_label(view))
         legend(figure)
 
     caption = "Error against size at each method's largest budget, with 95% intervals."
@@ -156,7 +162,7 @@ def _interval_figure(view: View) -> Figure:
             style = palette.line(row.key.classifier, row.key.variant)
             axes.plot([1 - row.high, 1 - row.accuracy, 1 - row.low], [place] * 3, **style, markevery=[1], clip_on=False)
         axes.set_yticks(range(len(rows)), names)
-        axes.set(xlabel="Test error", ylim=(-0.7, len(rows) - 0.3), xlim=(0, None))
+        axes.set(xlabel=_error_label(view), ylim=(-0.7, len(rows) - 0.3), xlim=(0, None))
         percent_axis(axes.xaxis)
 
     caption = f"Error at {view.at(view.size)} and each method's largest budget, with 95% intervals.{view.scope}"

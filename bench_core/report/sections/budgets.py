@@ -15,8 +15,8 @@ from bench_core.report.blocks import Block, Figure, Section
 from bench_core.report.formats import format_number, format_percent, format_target, spaced
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import band, grid
-from bench_core.report.tables import Field, table_of
-from bench_core.report.views import View, views
+from bench_core.report.tables import Field, metric_heading, table_of
+from bench_core.report.views import View, drawn_views
 from bench_core.store.study import Study
 
 MOST_PANELS = 12
@@ -24,8 +24,8 @@ CURVE_POINTS = 16
 
 
 def by_budget(study: Study) -> Section | None:
-    blocks: list[Block] = [figure for view in views(study) if (figure := _figure(study, view))]
-    if len(frame := voting_table(study)):
+    blocks: list[Block] = [figure for view in drawn_views(study) if (figure := _figure(study, view))]
+    if study.metric == "accuracy" and len(frame := voting_table(study)):
         goal = format_target(targets_of(study)[-1])
         blocks += [
             "If trials were independent, each right with probability ½ + ε, the binomial law would give the error of "
@@ -51,7 +51,7 @@ def by_budget(study: Study) -> Section | None:
                 folded=False,
             ),
         ]
-    return Section("Accuracy against budget", blocks) if blocks else None
+    return Section(f"{metric_heading(study)} against budget", blocks) if blocks else None
 
 
 def _figure(study: Study, view: View) -> Figure | None:
@@ -62,12 +62,12 @@ def _figure(study: Study, view: View) -> Figure | None:
     curves = sorted(largest.values(), key=lambda curve: -curve[-1].accuracy)[:MOST_PANELS]
     curves.sort(key=lambda curve: curve[0].key.method)
     units = {method.key: method.unit for method in gather(study)}
-    tallies = {vote.key: vote for vote in votes(study, targets_of(study)[-1])}
+    tallies = {vote.key: vote for vote in votes(study, targets_of(study)[-1]) if study.metric == "accuracy"}
     columns, inches = grid(len(curves), 4, 2.3)
 
     def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
         made = panels(figure, len(curves), columns, sharex=False)
-        label_panels(figure, "", "Test accuracy")
+        label_panels(figure, "", f"Test {view.metric}")
         for axes, curve in zip(made, curves, strict=True):
             key = curve[0].key
             _draw_curve(axes, curve, tallies.get(key), palette)
@@ -77,7 +77,7 @@ def _figure(study: Study, view: View) -> Figure | None:
         percent_axis(axes.yaxis)
         legend(figure)
 
-    caption = f"Measured accuracy against budget at {view.at(view.sizes[-1])}, with 95% intervals."
+    caption = f"Measured {view.metric} against budget at {view.at(view.sizes[-1])}, with 95% intervals."
     if len(largest) > len(curves):
         caption += f" These are the {len(curves)} most accurate of {len(largest)} methods with a budget."
     return Figure(f"accuracy_against_budget{view.suffix}", caption + view.scope, draw, inches)

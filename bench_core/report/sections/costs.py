@@ -11,7 +11,7 @@ from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_number, format_seconds, format_target
 from bench_core.report.palette import Palette
 from bench_core.report.tables import Field, table_of
-from bench_core.report.views import View, views
+from bench_core.report.views import View, drawn_views
 from bench_core.store.study import Study
 
 
@@ -25,7 +25,7 @@ def total_cost(study: Study) -> Section | None:
         "and reruns nothing. A modelled fit includes the device's time for the training shots. A fit is timed once, "
         "and the making of its training labels is not counted."
     ]
-    blocks += [_figure(view, view.headline, queries) for view in views(study) if view.headline]
+    blocks += [_figure(view, view.headline, queries) for view in drawn_views(study, timed=True) if view.headline]
     return Section("Total cost", [*blocks, _cheapest_table(study, decided), _totals_table(study, decided)])
 
 

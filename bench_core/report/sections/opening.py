@@ -1,22 +1,25 @@
 """The top of the report: the answer with one figure, and the standings."""
 
 import matplotlib.figure
+import numpy as np
 
+from bench_core.metrics import evaluate, needs_scores
 from bench_core.report.answer.paragraphs import paragraphs
 from bench_core.report.axes import legend
 from bench_core.report.blocks import Figure, Section
-from bench_core.report.formats import format_size, format_target
+from bench_core.report.formats import capitalised, format_percent, format_size, format_target
 from bench_core.report.palette import Palette
 from bench_core.report.sections.labels import name_curves
 from bench_core.report.sections.plots import accuracy_against_time, time_against_size
 from bench_core.report.standings import standings
-from bench_core.report.views import View, views
+from bench_core.report.views import View, drawn_views, views
+from bench_core.store.records import PointRecord
 from bench_core.store.study import Study
 
 
 def answer(study: Study) -> Section:
     read = [_what_was_read(study, view) for view in views(study)]
-    return Section("The answer", [*paragraphs(study), *read, *map(_figure, views(study))])
+    return Section("The answer", [*paragraphs(study), *read, *map(_figure, drawn_views(study, timed=True))])
 
 
 def leaderboard(study: Study) -> Section | None:
@@ -26,7 +29,17 @@ def leaderboard(study: Study) -> Section | None:
 def _what_was_read(study: Study, view: View) -> str:
     rows = study.finished
     point = study.point(rows.loc[(rows["dataset"] == view.dataset) & (rows["size"] == view.size), "point"].iloc[0])
-    return f"The data, {view.dataset} at {view.at(view.size)}: {point.summary}"
+    return f"The data, {view.dataset} at {view.at(view.size)}: {point.summary} {_by_guessing(study, view, point)}"
+
+
+def _by_guessing(study: Study, view: View, point: PointRecord) -> str:
+    commonest = int(np.argmax(point.class_counts or np.bincount(point.labels)))
+    answers = np.full(len(point.labels), commonest)
+    if needs_scores(study.metric):
+        answers = np.zeros((len(point.labels), 1 if len(point.classes) == 2 else len(point.classes)))
+    score = format_percent(evaluate(study.metric, point.labels, answers, point.folds))
+    sought = f", for finding {point.classes[1]}" if study.metric == "auprc" and len(point.classes) == 2 else ""
+    return f"Always answering {point.classes[commonest]}, the commonest class, scores {score} {view.metric}{sought}."
 
 
 def _figure(view: View) -> Figure:
@@ -35,7 +48,7 @@ def _figure(view: View) -> Figure:
     def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
         main, *side = figure.subplots(1, 2, width_ratios=[2.4, 1]) if race else [figure.subplots()]
         accuracy_against_time(main, view, view.size, palette)
-        main.set(xlabel="Time per decision", ylabel="Test accuracy")
+        main.set(xlabel="Time per decision", ylabel=f"Test {view.metric}")
         main.set_title(f"{view.dataset}, {view.size_label} = {format_size(view.size)}")
         if race:
             time_against_size(side[0], view, race.target, palette)
@@ -48,7 +61,7 @@ def _figure(view: View) -> Figure:
         named = [row for row in view.times if row.key.size == view.size and row.key.method in view.methods]
         name_curves(main, named, palette, view.headline.target if view.headline else None)
 
-    caption = f"Accuracy against time at {view.at(view.size)}: up and to the left is better."
+    caption = f"{capitalised(view.metric)} against time at {view.at(view.size)}: up and to the left is better."
     caption += " Names in bold are on the Pareto front."
     if any(row.budget for row in view.times):
         caption += " A thin line joins one method's budgets."

@@ -7,6 +7,8 @@ import pandas as pd
 
 from bench_core.analysis.evidence import gather, grouped
 from bench_core.analysis.names import method_name
+from bench_core.plugin.settings import PATHS, short_paths
+from bench_core.plugin.tuning import flattened
 from bench_core.report.blocks import Block, Section, Table
 from bench_core.report.formats import format_size, join_words
 from bench_core.store.study import Study
@@ -60,9 +62,10 @@ def _listing(name: str, caption: str, facts: Mapping[str, Any]) -> Table:
     return Table(name, caption, pd.DataFrame(_flattened(facts), columns=["Name", "Value"]), folded=True)
 
 
-def _flattened(facts: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for name, value in facts.items():
-        if isinstance(value, Mapping) and value:
-            yield from _flattened(value, f"{prefix}{name}.")
+def _flattened(facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Reports get published, so only the end of a path is shown."""
+    for name, value in flattened(facts):
+        if name.rpartition(".")[2] in PATHS and value:
+            yield name, ", ".join(short_paths(map(str, value if isinstance(value, list) else [value])).values())
         else:
-            yield f"{prefix}{name}", str(value)
+            yield name, str(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import nan
+from pathlib import Path
 
 import matplotlib.figure
 import pandas as pd
@@ -10,6 +11,8 @@ from bench_core.analysis.accuracy import scores
 from bench_core.analysis.comparison import run_comparisons
 from bench_core.analysis.soonest import races
 from bench_core.analysis.times import Time, times
+from bench_core.metrics import METRIC_NAMES
+from bench_core.plugin.settings import short_paths
 from bench_core.report.answer.paragraphs import paragraphs
 from bench_core.report.axes import label_panels, legend, panels
 from bench_core.report.blocks import Block, Figure, Section, Table
@@ -26,19 +29,17 @@ from bench_core.report.formats import (
 )
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid
-from bench_core.report.tables import Field, table_of
+from bench_core.report.tables import Field, metric_heading, table_of
 from bench_core.report.views import View, views
 from bench_core.store.study import Study
 
 
 def labels(studies: Sequence[Study]) -> list[str]:
     """A short name for each run: as much of the end of its path as sets it apart."""
-    paths = [study.folder.absolute().parts for study in studies]
-    for depth in range(1, max(map(len, paths))):
-        names = ["/".join(path[-depth:]) for path in paths]
-        if len(set(names)) == len(names):
-            return names
-    return [f"{path[-1]} {number}" for number, path in enumerate(paths, 1)]
+    paths = [str(study.folder.absolute()) for study in studies]
+    if len(short := short_paths(paths)) == len(paths):
+        return list(short.values())
+    return [f"{Path(path).name} {number}" for number, path in enumerate(paths, 1)]
 
 
 def comparison(studies: Sequence[Study]) -> Section:
@@ -59,7 +60,9 @@ def _figure(drawn: dict[str, View]) -> Figure:
         for axes, (name, view) in zip(panels(figure, len(drawn), columns), drawn.items(), strict=True):
             accuracy_against_time(axes, view, view.size, palette)
             axes.set_title(f"{name}\n{view.dataset}, {view.size_label} = {format_size(view.size)}")
-        label_panels(figure, "Time per decision", "Test accuracy")
+        label_panels(
+            figure, "Time per decision", f"Test {join_words(dict.fromkeys(view.metric for view in drawn.values()))}"
+        )
         legend(figure)
 
     caption = "Accuracy against time in each run, on its first dataset at the largest size."
@@ -92,6 +95,8 @@ def _undisturbed(study: Study) -> list[Time]:
 
 
 def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block]:
+    if old.metric != new.metric:
+        return [f"{old_name} has metric={old.metric} and {new_name} metric={new.metric}, so they are not compared."]
     before, after = ({row.key: row for row in scores(study) if row.final} for study in (old, new))
     if not (shared := [key for key in after if key in before]):
         return [f"{new_name} and {old_name} have no dataset, size and method in common."]
@@ -112,7 +117,9 @@ def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block
     return [
         f"From {old_name} to {new_name}, {len(tests):,} of the {counted(len(shared), 'shared result')} "
         "were scored on the same test examples"
-        + (f"; accuracy changed significantly for {join_words(changed) or 'none'}." if tests else "."),
+        + (
+            f"; {METRIC_NAMES[new.metric]} changed significantly for {join_words(changed) or 'none'}." if tests else "."
+        ),
         table_of(
             new,
             f"changes {new_name}",
@@ -120,8 +127,8 @@ def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block
             "examples that both runs share. The time ratio is after over before, at one budget on one host.",
             pd.DataFrame(rows),
             Field("method", "Method"),
-            Field("before", "Accuracy before", format_percent),
-            Field("after", "Accuracy after", format_percent),
+            Field("before", f"{metric_heading(new)} before", format_percent),
+            Field("after", f"{metric_heading(new)} after", format_percent),
             Field("difference", "Change", format_points, ("low", "high")),
             Field("p_adjusted", "Corrected p", format_p),
             Field("ratio", "Time ratio", format_ratio),

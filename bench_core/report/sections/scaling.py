@@ -15,7 +15,7 @@ from bench_core.report.formats import format_number, format_size, format_target
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import thinned
 from bench_core.report.tables import Field, table_of
-from bench_core.report.views import View, views
+from bench_core.report.views import View, drawn_views
 from bench_core.store.study import Study
 
 _OUTCOMES = {
@@ -35,7 +35,7 @@ def growth(study: Study) -> Section | None:
         "only the sizes at which the method reaches it. No fit goes below the method's shortest time at any "
         "budget, and a falling time is held level past the measured sizes."
     ]
-    blocks += [figure for view in views(study) if (figure := _figure(study, view))]
+    blocks += [figure for view in drawn_views(study, timed=True) if (figure := _figure(study, view))]
     if found := [duel for target in reversed(targets_of(study)) for duel in duels(study, target)]:
         blocks.append(_crossover_table(study, found))
     return Section("Scaling and crossover", [*blocks, _fits_table(study)])

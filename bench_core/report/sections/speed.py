@@ -9,53 +9,64 @@ from bench_core.analysis.targets import targets_of, time_to_target
 from bench_core.analysis.times import time_table
 from bench_core.report.axes import label_panels, legend, panels
 from bench_core.report.blocks import Block, Figure, Section, Table
-from bench_core.report.formats import format_percent, format_seconds, format_size, format_target, join_words
+from bench_core.report.formats import (
+    capitalised,
+    format_percent,
+    format_seconds,
+    format_size,
+    format_target,
+    join_words,
+)
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import accuracy_against_time, grid, time_against_size
-from bench_core.report.tables import Field, beside, table_of
-from bench_core.report.views import View, spread, views
+from bench_core.report.tables import Field, beside, metric_heading, table_of
+from bench_core.report.views import View, drawn_views, spread
 from bench_core.store.study import Study
 
 MOST_PANELS = 6
 
 
 def targets(study: Study) -> Section | None:
-    if not views(study):
+    if not races(study):
         return None
     blocks: list[Block] = [
         "A method's budget for a target is chosen on four fifths of the test groups and scored on the other fifth, in "
-        "turn, so no label both chooses and scores. A result is borderline if the interval of the accuracy includes "
+        "turn, so no label both chooses and scores. A result is borderline if the interval of the score includes "
         "the target. Methods tie if their intervals of time overlap, and the times are within a factor of 1.5. A case "
         "is close if another run could well have another winner. Fitting is not part of the time per decision."
     ]
-    drawn = [view for view in views(study) if len(view.sizes) > 1 and any(race.winner for race in view.races)]
+    drawn = [
+        view
+        for view in drawn_views(study, timed=True)
+        if len(view.sizes) > 1 and any(race.winner for race in view.races)
+    ]
     blocks += [_targets_figure(view, spread(targets_of(study), MOST_PANELS)) for view in drawn]
     blocks += [_soonest_table(study, alone) for alone in (False, True) if races(study, alone)]
     return Section("Time to target", [*blocks, _targets_table(study)])
 
 
 def trade_off(study: Study) -> Section | None:
-    if not views(study):
+    if not races(study):
         return None
     frame = beside(time_table(study), time_table(study, "modelled"), "size", "budget")
     frame = beside(frame, time_table(study, alone=True), "size", "budget", suffix="_alone")
     every_budget = table_of(
         study,
         "accuracy_against_time",
-        "Accuracy and time per decision at every budget. A point is on the Pareto front if no measured point is both "
-        "quicker and more accurate.",
+        f"{metric_heading(study)} and time per decision at every budget. A point is on the Pareto front if no "
+        "measured point is both quicker and more accurate.",
         frame,
         Field("method", "Method"),
         Field("budget", "Budget"),
-        Field("accuracy", "Accuracy", format_percent),
+        Field("accuracy", metric_heading(study), format_percent),
         Field("seconds", "Measured", format_seconds, ("low", "high")),
         Field("seconds_alone", "Alone", format_seconds, ("low_alone", "high_alone")),
         Field("seconds_modelled", "Modelled", format_seconds),
         Field("fit_seconds", "Fit", format_seconds),
         Field("pareto", "Pareto front"),
     )
-    figures = [_trade_off_figure(view) for view in views(study) if view.races[0].size < view.size]
-    return Section("Accuracy against time", [*figures, every_budget])
+    figures = [_trade_off_figure(view) for view in drawn_views(study, timed=True) if view.races[0].size < view.size]
+    return Section(f"{metric_heading(study)} against time", [*figures, every_budget])
 
 
 def _targets_figure(view: View, goals: list[float]) -> Figure:
@@ -79,11 +90,16 @@ def _trade_off_figure(view: View) -> Figure:
         for axes, size in zip(panels(figure, len(sizes), columns), sizes, strict=True):
             accuracy_against_time(axes, view, size, palette, marker_size=3.6)
             axes.set_title(f"{view.size_label} = {format_size(size)}")
-        label_panels(figure, "Time per decision", "Test accuracy")
+        label_panels(figure, "Time per decision", f"Test {view.metric}")
         legend(figure)
 
     some = f" at {len(sizes)} of the {len(view.sizes):,} sizes" if len(sizes) < len(view.sizes) else " at each size"
-    return Figure(f"accuracy_against_time{view.suffix}", f"Accuracy against time{some}.{view.scope}", draw, inches)
+    return Figure(
+        f"accuracy_against_time{view.suffix}",
+        f"{capitalised(view.metric)} against time{some}.{view.scope}",
+        draw,
+        inches,
+    )
 
 
 def _soonest_table(study: Study, alone: bool) -> Table:
@@ -132,13 +148,13 @@ def _targets_table(study: Study) -> Table:
     return table_of(
         study,
         "time_to_target",
-        "Every method against every target, with its held-out accuracy.",
+        "Every method against every target, with its held-out score.",
         frame.assign(verdict=verdict),
         Field("method", "Method"),
         Field("target", "Target", format_target),
         Field("verdict", "Result"),
         Field("budget", "Budget"),
-        Field("accuracy", "Accuracy", format_percent, ("accuracy_low", "accuracy_high")),
+        Field("accuracy", metric_heading(study), format_percent, ("accuracy_low", "accuracy_high")),
         Field("seconds", "Measured", format_seconds, ("low", "high")),
         Field("seconds_modelled", "Modelled", format_seconds, ("low_modelled", "high_modelled")),
         Field("fit_seconds", "Fit", format_seconds),

@@ -51,9 +51,15 @@ class _ImageNetwork:
         self.epochs = stop_early(epochs, self.network, partial(loss, held), self.settings.patience)
         return self
 
-    @torch.inference_mode()
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
-        return torch.cat([self.network(each) for each in self._images(inputs).split(IMAGES_AT_ONCE)]).argmax(1).numpy()
+        return self._logits(inputs).argmax(1).numpy()
+
+    def predict_proba(self, inputs: Graphs | GraphPairs) -> NDArray[np.float64]:
+        return self._logits(inputs).double().softmax(1).numpy()
+
+    @torch.inference_mode()
+    def _logits(self, inputs: Graphs | GraphPairs) -> Tensor:
+        return torch.cat([self.network(each) for each in self._images(inputs).split(IMAGES_AT_ONCE)])
 
     def details(self) -> dict[str, Any]:
         return {"best_epoch": self.epochs, "side": self.side}

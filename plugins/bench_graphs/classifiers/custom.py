@@ -16,12 +16,14 @@ DENSE_KEYS = 256
 """A dict with few keys is most likely named statistics on different scales, which need standardising."""
 
 
-def custom_classifier(function: Callable[..., Any], settings: FeatureSettings, seed: int) -> FeatureClassifier:
-    return FeatureClassifier(partial(_describe, function), settings, seed, DENSE_KEYS)
+def custom_classifier(
+    function: Callable[..., Any], arguments: dict[str, Any], settings: FeatureSettings, seed: int
+) -> FeatureClassifier:
+    return FeatureClassifier(partial(_describe, function, arguments), settings, seed, DENSE_KEYS)
 
 
-def _describe(function: Callable[..., Any], graphs: Graphs) -> Description:
-    results = [function(graph) for graph in graphs.to_networkx()]
+def _describe(function: Callable[..., Any], arguments: dict[str, Any], graphs: Graphs) -> Description:
+    results = [function(graph, **arguments) for graph in graphs.to_networkx()]
     keyed = all(isinstance(result, Mapping) for result in results)
     vectors = []
     for result, vertices, edges in zip(results, graphs.vertex_counts, graphs.edge_counts, strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bench_core import InputError
+from bench_core import InputError, Metric
 from bench_core.learning import ConfiguredEstimator, Features, Svm
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.features.counts import Counts
@@ -31,19 +31,32 @@ class FeatureClassifier:
             ConfiguredEstimator(settings.estimator, seed) if settings.estimator else Svm(settings.kernel, seed)
         )
 
-    def fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None) -> "FeatureClassifier":
-        if self.pair == "similarity" and not isinstance(inputs, GraphPairs):
-            raise InputError("pair=similarity compares the two graphs of a pair, but the inputs are single graphs.")
-        descriptions = self._describe(inputs)
-        self.columns = [_columns(each) for each in descriptions]
-        self.learner.fit(self._join(descriptions), labels, groups)
+    def fit(
+        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
+    ) -> "FeatureClassifier":
+        self.learner.fit(self._training_features(inputs), labels, groups, metric)
         return self
+
+    def fit_and_validate(
+        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None, metric: Metric
+    ) -> float:
+        return self.learner.fit_and_validate(self._training_features(inputs), labels, groups, metric)
 
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
         return self.learner.predict(self._join(self._describe(inputs)))
 
+    def decision_function(self, inputs: Graphs | GraphPairs) -> NDArray[np.float64]:
+        return self.learner.decision_function(self._join(self._describe(inputs)))
+
     def details(self) -> dict[str, Any]:
         return {**self.learner.details(), "features": sum(map(len, self.columns))}
+
+    def _training_features(self, inputs: Graphs | GraphPairs) -> Features:
+        if self.pair == "similarity" and not isinstance(inputs, GraphPairs):
+            raise InputError("pair=similarity compares the two graphs of a pair, but the inputs are single graphs.")
+        descriptions = self._describe(inputs)
+        self.columns = [_columns(each) for each in descriptions]
+        return self._join(descriptions)
 
     def _describe(self, inputs: Graphs | GraphPairs) -> list[Description]:
         descriptions = [self.describe(side) for side in sides(inputs)]

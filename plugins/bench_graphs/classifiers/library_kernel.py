@@ -1,6 +1,7 @@
 """Any GraKeL kernel, with the shared SVM."""
 
 import inspect
+from collections.abc import Iterator
 from copy import copy
 from itertools import pairwise
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from grakel.kernels import Kernel
 from numpy.typing import NDArray
 
-from bench_core import InputError, unknown
+from bench_core import InputError, Metric, unknown
 from bench_core.learning import Svm
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.settings import WL_ITERATIONS, GrakelSettings
@@ -34,7 +35,9 @@ class GrakelClassifier:
     def __init__(self, settings: GrakelSettings, seed: int) -> None:
         self.settings, self.seed, self.svm = settings, seed, Svm("precomputed", seed)
 
-    def fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None) -> "GrakelClassifier":
+    def fit(
+        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
+    ) -> "GrakelClassifier":
         self.kernels = [build_kernel(self.settings, self.seed) for _ in sides(inputs)]
         self.scales = []
         self.colours = np.unique(np.concatenate([side.colours() for side in sides(inputs)]))
@@ -47,12 +50,23 @@ class GrakelClassifier:
             total += gram
             del gram
         self.strip = _strip(len(inputs))
-        self.svm.fit(total, labels, groups)
+        self.svm.fit(total, labels, groups, metric)
         return self
 
+    def fit_and_validate(
+        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None, metric: Metric
+    ) -> float:
+        return self.fit(inputs, labels, groups, metric).svm.validation
+
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
-        strips = np.split(np.arange(len(inputs)), range(self.strip, len(inputs), self.strip))
-        return np.concatenate([self._predict_strip(inputs[rows]) for rows in strips])
+        return np.concatenate([self.svm.predict(gram) for gram in self._strips(inputs)])
+
+    def decision_function(self, inputs: Graphs | GraphPairs) -> NDArray[np.float64]:
+        return np.concatenate([self.svm.decision_function(gram) for gram in self._strips(inputs)])
+
+    def _strips(self, inputs: Graphs | GraphPairs) -> Iterator[NDArray[np.float64]]:
+        for rows in np.split(np.arange(len(inputs)), range(self.strip, len(inputs), self.strip)):
+            yield self._against_training(inputs[rows])
 
     def _gram(self, kernel: Kernel, graphs: list[list[Any]]) -> NDArray[np.float64]:
         if (strip := _strip(len(graphs))) >= len(graphs):
@@ -63,14 +77,14 @@ class GrakelClassifier:
             gram[start : start + strip] = self._finite(_disposable(kernel).transform(graphs[start : start + strip]))
         return gram
 
-    def _predict_strip(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
+    def _against_training(self, inputs: Graphs | GraphPairs) -> NDArray[np.float64]:
         total: Any = 0.0
         for fitted, scale, side in zip(self.kernels, self.scales, sides(inputs), strict=True):
             kernel = _disposable(fitted)
             gram = self._finite(kernel.transform(self._convert(side, kernel)))
             own = self._scale(kernel.diagonal()[1]) if self.settings.normalise else np.ones(1)
             total = total + gram * scale * own[:, None]
-        return self.svm.predict(total)
+        return total
 
     def details(self) -> dict[str, Any]:
         return self.svm.details()
@@ -105,7 +119,19 @@ def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
     defaults = {"random_state": seed} if "random_state" in accepted else {}
     if spelled == "WeisfeilerLehman":
         defaults["n_iter"] = WL_ITERATIONS
-    return KERNELS[spelled](**(defaults | settings.options), normalize=False)
+    options = defaults | settings.options
+    if isinstance(base := options.get("base_graph_kernel"), str | dict):
+        options["base_graph_kernel"] = _base_kernel({"kernel": base} if isinstance(base, str) else base, seed)
+    return KERNELS[spelled](**options, normalize=False)
+
+
+def _base_kernel(given: dict[str, Any], seed: int) -> tuple[type[Kernel], dict[str, Any]]:
+    """A class and its arguments, as GraKeL's frameworks take them."""
+    for name in given.keys() - {"kernel", "options"}:
+        raise unknown("entry of base_graph_kernel", name, ["kernel", "options"])
+    kernel = build_kernel(GrakelSettings(**given), seed)
+    inherited = ("normalize", "verbose", "n_jobs")
+    return type(kernel), {name: value for name, value in kernel.get_params(deep=False).items() if name not in inherited}
 
 
 def to_grakel(graphs: Graphs, edge_labels: bool = False, one_hot: NDArray | None = None) -> list[list[Any]]:

@@ -38,5 +38,7 @@ class ScreenedSearch:
             labels[doubtful] = np.where(verdicts == UNDECIDED, fallback, verdicts == YES)
         return labels
 
+    decision_function = predict
+
     def details(self) -> dict[str, Any]:
         return {"trusts_counts": self.trusts_counts}

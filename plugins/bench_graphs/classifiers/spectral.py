@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.svm import LinearSVC
 
-from bench_core import InputError, MajorityVote, compiled, derive_seed
+from bench_core import InputError, MajorityVote, Metric, compiled, derive_seed
 from bench_core.learning import Svm
 from bench_graphs.bit_rows import bit, complement_locally
 from bench_graphs.classifiers.features import FeatureClassifier
@@ -34,13 +34,15 @@ class SpectralLc(MajorityVote):
         self.settings, self.svm = settings, Svm(settings.kernel, seed)
         self.fit_seed, self.predict_seed = derive_seed(seed, "fit"), derive_seed(seed, "predict")
 
-    def fit(self, pairs: GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None) -> "SpectralLc":
+    def fit(
+        self, pairs: GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None, metric: Metric = "accuracy"
+    ) -> "SpectralLc":
         images = self.settings.training_images
         self.widths = pairs.parents.max_vertices, pairs.children.max_vertices
         self.classes = int(labels.max()) + 1
         owners, trials = np.divmod(np.arange(len(pairs) * images), images)
         features = self._features(*self._encode(pairs, self.fit_seed), owners, trials)
-        self.svm.fit(features, labels[owners], owners if groups is None else groups[owners])
+        self.svm.fit(features, labels[owners], owners if groups is None else groups[owners], metric)
         if self.settings.engine == "library":
             self.library_svm = _as_library_svm(self.svm)
         return self

@@ -49,8 +49,8 @@ def find_set(path: Path, name: str | None) -> Path:
     raise InputError(f"{path} holds no TU set: there is no file NAME{EDGES} in it or in its subfolders.")
 
 
-def read_set(stem: Path, vertex_labels: bool = True) -> tuple[Graphs, NDArray, int]:
-    """The graphs, their classes, and how many more the files list that have no vertex."""
+def read_set(stem: Path, vertex_labels: bool = True) -> tuple[Graphs, NDArray, NDArray[np.bool_]]:
+    """The graphs, their classes, and which of those that the files list are kept, for having a vertex."""
     edge_file, owner_file, class_file, label_file, target_file = (
         stem.with_name(stem.name + ending) for ending in (EDGES, OWNERS, CLASSES, VERTEX_LABELS, TARGETS)
     )
@@ -75,7 +75,7 @@ def read_set(stem: Path, vertex_labels: bool = True) -> tuple[Graphs, NDArray, i
         order = np.argsort(owners, kind="stable")
         edges, labels = np.argsort(order)[edges], None if labels is None else labels[order]
     sizes = np.bincount(owners, minlength=len(classes))
-    return Graphs.from_edges(sizes[sizes > 0], edges, labels), classes[sizes > 0], int(np.sum(sizes == 0))
+    return Graphs.from_edges(sizes[sizes > 0], edges, labels), classes[sizes > 0], sizes > 0
 
 
 def _numbered(path: Path, width: int, things: str, most: float) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

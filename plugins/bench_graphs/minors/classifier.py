@@ -27,6 +27,8 @@ class Search:
     def predict(self, inputs: GraphPairs, budget: int = UNLIMITED) -> NDArray[np.int64]:
         return (self.verdicts(inputs, budget) == YES).astype(np.int64)
 
+    decision_function = predict
+
     def verdicts(self, inputs: GraphPairs, steps: int) -> NDArray[np.uint8]:
         """`YES`, `NO` or `UNDECIDED`, after at most so many steps for each pair."""
         parents, children = inputs.parents, inputs.children

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from bench_core import Data, InputError, Split, derive_seed
 from bench_graphs.containers import GraphPairs, Graphs
+from bench_graphs.fingerprints import fingerprints, number_groups
 from bench_graphs.pairs.distributions import draw_connected
-from bench_graphs.pairs.fingerprints import fingerprints, number_groups
 from bench_graphs.pairs.settings import GeneratedSettings
 
 PARENTS_A_ROUND = 256

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from bench_core import Data, InputError, Split, derive_seed, plain_name
 from bench_graphs.containers import GraphPairs, Graphs
+from bench_graphs.fingerprints import fingerprints, number_groups
 from bench_graphs.minors.batch import decide_pairs
-from bench_graphs.pairs.fingerprints import fingerprints, number_groups
 from bench_graphs.pairs.settings import TableSettings
 from bench_graphs.pairs.table_format import Row, read_rows
 

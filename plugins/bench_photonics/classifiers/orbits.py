@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import compiled, derive_seed, timed
+from bench_core import Metric, compiled, derive_seed, timed
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
@@ -28,21 +28,38 @@ class OrbitSvm:
         self.settings, self.seed = settings, seed
 
     def fit(
-        self, inputs: Graphs | GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None
+        self,
+        inputs: Graphs | GraphPairs,
+        labels: NDArray[np.integer],
+        groups: NDArray | None = None,
+        metric: Metric = "accuracy",
     ) -> "OrbitSvm":
         self.svms, self.trainings = {}, {}
         for shots in sorted(set(self.settings.budgets)):
             features = self._features(inputs, self._blocks(inputs, shots, "fit"), shots)
             # Scaling each column would magnify the noise of rare orbits in the RBF kernel's distances.
             svm = Svm(self.settings.kernel, self.seed, standardise=self.settings.kernel == "linear")
-            learning = timed(partial(svm.fit, features, labels, groups))
+            learning = timed(partial(svm.fit, features, labels, groups, metric))
             self.svms[shots], self.trainings[shots] = svm, Training(len(inputs), shots, learning.seconds)
         return self
 
+    def fit_and_validate(
+        self, inputs: Graphs | GraphPairs, labels: NDArray[np.integer], groups: NDArray | None, metric: Metric
+    ) -> float:
+        self.fit(inputs, labels, groups, metric)
+        return self.svms[max(self.svms)].validation
+
     def predict(self, inputs: Graphs | GraphPairs, budget: int | None = None) -> NDArray[np.integer]:
+        svm, features = self._case(inputs, budget)
+        return svm.predict(features)
+
+    def decision_function(self, inputs: Graphs | GraphPairs, budget: int | None = None) -> NDArray[np.float64]:
+        svm, features = self._case(inputs, budget)
+        return svm.decision_function(features)
+
+    def _case(self, inputs: Graphs | GraphPairs, budget: int | None) -> tuple[Svm, NDArray[np.float64]]:
         shots = budget or max(self.svms)
-        svm = self.svms[self._nearest(shots)]
-        return svm.predict(self._features(inputs, self._blocks(inputs, shots, "predict"), shots))
+        return self.svms[self._nearest(shots)], self._features(inputs, self._blocks(inputs, shots, "predict"), shots)
 
     def workload(self, inputs: Graphs | GraphPairs, budget: int) -> dict[str, float]:
         last_shots = list(self._blocks(inputs, 1, "predict"))
@@ -50,7 +67,9 @@ class OrbitSvm:
         return gbs_workload(inputs, budget, lambda: svm.predict(self._features(inputs, last_shots, 1)), training)
 
     def details(self) -> dict[str, Any]:
-        return {f"{shots} shots": svm.details() for shots, svm in self.svms.items()}
+        return self.svms[max(self.svms)].details() | {
+            f"{shots} shots": svm.details() for shots, svm in self.svms.items()
+        }
 
     def _nearest(self, shots: int) -> int:
         return min(self.svms, key=lambda trained: abs(np.log(trained / shots)))

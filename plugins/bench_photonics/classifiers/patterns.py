@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import MajorityVote, compiled, derive_seed, timed
+from bench_core import MajorityVote, Metric, compiled, derive_seed, timed
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
@@ -24,7 +24,13 @@ class PatternVote(MajorityVote):
     def __init__(self, settings: VoteSettings, seed: int) -> None:
         self.settings, self.seed = settings, seed
 
-    def fit(self, inputs: GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None) -> "PatternVote":
+    def fit(
+        self,
+        inputs: GraphPairs,
+        labels: NDArray[np.integer],
+        groups: NDArray | None = None,
+        metric: Metric = "accuracy",
+    ) -> "PatternVote":
         self.widths = [graphs.max_vertices for graphs in sides(inputs)]
         trials = max(1, min(self.settings.training_trials, MOST_TRAINING_ROWS // len(inputs)))
         shots = trials * self.settings.pool_shots
@@ -36,7 +42,7 @@ class PatternVote(MajorityVote):
         self.classes = int(np.max(labels)) + 1
         self.svm = Svm("linear", self.seed)
         groups = owners if groups is None else groups[owners]
-        learning = timed(partial(self.svm.fit, features, np.asarray(labels)[owners], groups))
+        learning = timed(partial(self.svm.fit, features, np.asarray(labels)[owners], groups, metric))
         self.training = Training(len(inputs), shots, learning.seconds)
         return self
 

@@ -28,8 +28,11 @@ class InterpolatedRocket:
     def predict(self, inputs: Series) -> NDArray[np.integer]:
         return self.pipeline.predict(_collection(inputs))
 
+    def decision_function(self, inputs: Series) -> Floats:
+        return self.pipeline.decision_function(_collection(inputs))
+
     def details(self) -> dict[str, Any]:
-        return {"alpha": float(self.ridge.alpha_)}
+        return {"alpha": float(self.ridge.alpha_), "tried": {"alpha": len(self.ridge.alphas)}}
 
 
 def _collection(inputs: Series) -> Floats:

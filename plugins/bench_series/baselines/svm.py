@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import NoSettings
+from bench_core import Metric, NoSettings
 from bench_core.learning import Svm
 from bench_series.scaling import Scaling
 from bench_series.series import Series
@@ -15,13 +15,18 @@ class InterpolatedSvm:
     def __init__(self, settings: NoSettings, seed: int) -> None:
         self.svm = Svm("rbf", seed, standardise=False)
 
-    def fit(self, inputs: Series, labels: NDArray[np.integer]) -> Self:
+    def fit(
+        self, inputs: Series, labels: NDArray[np.integer], groups: NDArray | None = None, metric: Metric = "accuracy"
+    ) -> Self:
         self.scaling = Scaling.of(inputs)
-        self.svm.fit(self.scaling(inputs).interpolated(), labels)
+        self.svm.fit(self.scaling(inputs).interpolated(), labels, groups, metric)
         return self
 
     def predict(self, inputs: Series) -> NDArray[np.integer]:
         return self.svm.predict(self.scaling(inputs).interpolated())
+
+    def decision_function(self, inputs: Series) -> NDArray[np.float64]:
+        return self.svm.decision_function(self.scaling(inputs).interpolated())
 
     def details(self) -> dict[str, Any]:
         return self.svm.details()

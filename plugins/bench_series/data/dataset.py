@@ -3,9 +3,9 @@
 from dataclasses import fields, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bench_core import Data, InputError, Split, derive_seed
+from bench_core.learning import deal_folds
 from bench_series.data.archive import download
 from bench_series.data.control_charts import control_charts
 from bench_series.data.sampling import resample, subsample
@@ -29,7 +29,7 @@ def build(settings: SeriesSettings, seed: int) -> Data:
     tested = np.isin(np.arange(len(series)), data.splits[0].test)
     rng = np.random.default_rng(derive_seed(seed, "masks", float(settings.fraction)))
     thinned = subsample(series, settings.fraction, tested.astype(np.int64), rng)
-    return replace(data, inputs=thinned, facts={"length": series.length})
+    return replace(data, inputs=thinned)
 
 
 def _generated(settings: SeriesSettings, seed: int) -> Data:
@@ -56,15 +56,16 @@ def _read(settings: SeriesSettings, seed: int) -> Data:
     if len(found.files) == 2:
         split = Split(np.arange(found.first_count), np.arange(found.first_count, len(found.series)))
     else:
-        split = _halves(found.labels, np.random.default_rng(derive_seed(seed, "split")))
+        firsts: dict[bytes, int] = {}  # Copies stay on one side.
+        contents = (times.tobytes() + values.tobytes() for times, values in found.series)
+        alike = np.array([firsts.setdefault(content, place) for place, content in enumerate(contents)])
+        halves = deal_folds(np.unique(found.labels, return_inverse=True)[1], alike, 2, derive_seed(seed, "split"))
+        split = Split(np.flatnonzero(halves == 0), np.flatnonzero(halves == 1))
         note += " It has no partner, so each class is split in half at random."
     if len(set(found.labels[split.train])) < 2 or len(split.test) == 0:
-        raise InputError(f"{found.files[0]}: too few series. Training needs two classes, and testing one series.")
+        raise InputError(
+            f"{found.files[0]}: too few distinct series. Training needs two classes, and testing one series."
+        )
     if settings.path is None:
         note += " From the UCR Time Series Archive (Dau et al.) and its donors."
-    return Data(found.series, found.labels, [split], name=settings.name or found.name, note=note)
-
-
-def _halves(labels: NDArray[np.str_], rng: np.random.Generator) -> Split:
-    members = [rng.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)]
-    return Split(*(np.sort(np.concatenate([each[half::2] for each in members])) for half in (0, 1)))
+    return Data(found.series, found.labels, [split], name=settings.name or found.name, note=note, ids=found.ids)

@@ -38,6 +38,10 @@ class Bnn:
     def predict(self, inputs: Series) -> NDArray[np.integer]:
         return self._logits(self._states(inputs)).argmax(1).cpu().numpy()
 
+    @torch.no_grad()
+    def predict_proba(self, inputs: Series) -> NDArray[np.float64]:
+        return self._logits(self._states(inputs)).double().softmax(1).cpu().numpy()
+
     def details(self) -> dict[str, Any]:
         return {"training_loss": self.losses[-1]}
 

@@ -56,6 +56,9 @@ class Pnn:
             raise OverflowError(f"series {finite.argmin()} of the batch overflows the network. Has it a wild value?")
         return logits.argmax(axis=1)
 
+    def predict_proba(self, inputs: Series, budget: int = 100) -> NDArray[np.float64]:
+        return torch.from_numpy(self.logits(inputs, budget, self.objective.activation)).double().softmax(1).numpy()
+
     def details(self) -> dict[str, Any]:
         return {"training_loss": self.losses[-1], "prior": asdict(self.prior)}
 

@@ -30,6 +30,8 @@ class UcrSet:
     """The number of series in the first file."""
     reading: str
     """How a table was understood."""
+    ids: list[str] | None = None
+    """Where the files name the series."""
 
 
 def read_ucr(
@@ -57,9 +59,12 @@ def read_ucr(
         counts = counts - np.add.reduceat(missing, counts.cumsum() - counts)
         times, values = times[~missing], values[~missing]
     series = Series.from_counts(counts, times, values, int(np.ceil(times.max())) + 1)
-    return UcrSet(
-        name, files, series, labels, len(parts[0].labels), "; ".join(dict.fromkeys(part.reading for part in parts))
+    reading, ids = (
+        "; ".join(dict.fromkeys(part.reading for part in parts)),
+        [each for part in parts for each in part.ids],
     )
+    are_named = len(set(ids) - {""}) == len(labels)
+    return UcrSet(name, files, series, labels, len(parts[0].labels), reading, ids if are_named else None)
 
 
 def _read_file(path: Path, columns: Columns) -> Rows:
@@ -75,7 +80,7 @@ def _check_together(parts: list[Rows], labels: NDArray[np.str_]) -> None:
     first, last = parts[0], parts[-1]
     if first.clock != last.clock:
         raise last.error(0, f"times are given by {last.clock}, but in {first.path} by {first.clock}.")
-    if first is not last and (shared := set(first.ids) & set(last.ids)):
+    if first is not last and first.stamps is not None and (shared := set(first.ids) & set(last.ids)):
         raise last.error(
             last.ids.index(min(shared)),
             f"the id '{min(shared)}' is in {first.path.name} too. Give each series its own.",

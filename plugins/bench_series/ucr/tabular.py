@@ -88,7 +88,11 @@ def _wide(
     reading = f"a series a row, with the class in {table.title(label)}"
     reading += f" and an id in {table.title(roles['id'])}" if "id" in roles else ""
     counts = np.full(len(values), len(others))
-    return Rows(table.path, frame.index.to_numpy(), labels.tolist(), counts, values.ravel(), reading=reading)
+    ids = []
+    if "id" in roles:
+        codes, names = table.texts(frame[roles["id"]])
+        ids = [names[code] for code in codes]
+    return Rows(table.path, frame.index.to_numpy(), labels.tolist(), counts, values.ravel(), reading=reading, ids=ids)
 
 
 def _class_column(table: TextTable, frame: pd.DataFrame, others: list[int], is_archive_file: bool) -> int:

@@ -139,3 +139,21 @@ def _cell(method, size, seed, labels, classes, noise, rng):
         latency_seconds=[each + method.overhead for each in seconds],
         disturbed=[method.disturbed(size, seed)] * len(seconds),
     )
+
+
+def study_of(answers, labels, folds, metric="accuracy", groups=None):
+    """From each method's predictions or scores under each seed, and each seed's folds, on one set of examples."""
+    records, rows, count = {}, [], len(labels)
+    classes = list(map(str, range(labels.max() + 1)))
+    for seed, own in enumerate(folds):
+        train_count = round(count - count / (own.max() + 1)) or count
+        groups = np.arange(count) if groups is None else groups
+        records[f"p{seed}"] = PointRecord("toy", count, "", {}, classes, train_count, labels, groups, own)
+        for name, by_seed in answers.items():
+            given = by_seed[seed][None]
+            kept = {"scores": given, "predictions": 0 * labels[None]} if given.ndim == 3 else {"predictions": given}
+            records[f"{name}{seed}"] = CellRecord("ok", budgets=[None], **kept)
+            row = {"dataset": "toy", "size": count, "classifier": name, "seed": seed, "status": "ok"}
+            rows.append(row | {"cell": f"{name}{seed}", "point": f"p{seed}"})
+    config = {"metric": metric, "target_accuracy": [0.9]}
+    return MemoryStudy(Path("simulated"), "simulated", "toy", "size", config, {}, table_of_rows(rows), records)

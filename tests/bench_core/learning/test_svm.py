@@ -48,8 +48,8 @@ def test_copies_within_a_group_cannot_leak_into_validation():
     rng = np.random.default_rng(0)
     groups = np.repeat(np.arange(40), 4)
     features, labels = rng.normal(size=(40, 6))[groups], rng.integers(2, size=40)[groups]
-    assert Svm("rbf").fit(features, labels).validation_hits > 150
-    assert Svm("rbf").fit(features, labels, groups).validation_hits < 120
+    assert Svm("rbf").fit(features, labels).validation > 0.75
+    assert Svm("rbf").fit(features, labels, groups).validation < 0.6
 
 
 def test_folds_are_stratified():

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench_core.report import Table, format_seconds, write_csv
+from bench_core import write_csv
+from bench_core.report import Table, format_seconds
 from bench_core.report.exports import MOST_ROWS, caption_of, columns_of
 
 

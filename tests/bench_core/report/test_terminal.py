@@ -68,7 +68,7 @@ def test_names_are_not_read_as_markup():
 
 
 def test_the_summary_imports_no_matplotlib():
-    code = "import sys; from bench_core.report import summary, write_csv; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys; from bench_core.report import summary; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -67,7 +67,7 @@ def test_a_lone_file_is_split_by_class(tmp_path):
 
 
 def test_a_series_past_the_limit_is_refused_unless_resampled(tmp_path):
-    (tmp_path / "long.csv").write_text("".join(f"{row % 2}{',1' * (MAX_LENGTH + 1)}\n" for row in range(4)))
+    (tmp_path / "long.csv").write_text("".join(f"{row % 2}{f',{row}.5' * (MAX_LENGTH + 1)}\n" for row in range(4)))
     with pytest.raises(InputError, match=r"(?s)limit is 100,000.*dataset.max_length"):
         build(SeriesSettings(path=str(tmp_path / "long.csv")), seed=0)
-    assert build(SeriesSettings(path=str(tmp_path / "long.csv"), max_length=50), seed=0).facts["length"] == 50
+    assert build(SeriesSettings(path=str(tmp_path / "long.csv"), max_length=50), seed=0).inputs.length == 50

@@ -28,3 +28,6 @@ class LcInvariant:
 
     def predict(self, inputs: GraphPairs) -> NDArray[np.integer]:
         return self.model.predict(pair_features(inputs)[:, self.varying])
+
+    def predict_proba(self, inputs: GraphPairs) -> NDArray[np.float64]:
+        return self.model.predict_proba(pair_features(inputs)[:, self.varying])

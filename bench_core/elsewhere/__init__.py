@@ -1,0 +1,1 @@
+"""Work done elsewhere, which joins a study by id."""

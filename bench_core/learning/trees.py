@@ -1,0 +1,53 @@
+"""Boosted trees, for the controls."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.utils.class_weight import compute_sample_weight
+
+from bench_core.learning.folds import validation_splits
+from bench_core.learning.scoring import DIGITS, class_scores, merit
+from bench_core.metrics import Floats, Integers, Metric, needs_scores
+
+MOST_ROUNDS = 100
+
+
+class BoostedTrees:
+    """Of the numbers of rounds that do best in cross-validation, the largest."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def fit(
+        self, features: NDArray, labels: Integers, groups: NDArray | None = None, metric: Metric = "accuracy"
+    ) -> "BoostedTrees":
+        self.classes, self.rounds, self.metric = np.unique(labels), 0, metric
+        if len(self.classes) == 1:
+            return self
+        merits = np.zeros(MOST_ROUNDS)
+        for train, test in validation_splits(labels, groups, self.seed):
+            model = self._fitted(MOST_ROUNDS, features[train], labels[train])
+            for stage, chances in enumerate(model.staged_predict_proba(features[test])):
+                answers = model.classes_[chances.argmax(axis=1)]
+                if needs_scores(metric):
+                    answers = class_scores(chances, len(test), model.classes_, int(labels.max()) + 1)
+                merits[stage] += merit(metric, labels[test], answers)
+        self.rounds = MOST_ROUNDS - int(merits.round(DIGITS)[::-1].argmax())
+        self.model = self._fitted(self.rounds, features, labels)
+        return self
+
+    def predict(self, features: NDArray) -> Integers:
+        return self.classes[self.predict_proba(features).argmax(axis=1)]
+
+    def predict_proba(self, features: NDArray) -> Floats:
+        return self.model.predict_proba(features) if self.rounds else np.ones((len(features), 1))
+
+    def details(self) -> dict[str, Any]:
+        return {"rounds": self.rounds, "tried": {"rounds": MOST_ROUNDS}}
+
+    def _fitted(self, rounds: int, features: NDArray, labels: Integers) -> GradientBoostingClassifier:
+        weights = compute_sample_weight("balanced", labels) if self.metric == "balanced_accuracy" else None
+        model = GradientBoostingClassifier(n_estimators=rounds, min_samples_leaf=5, random_state=self.seed)
+        return model.fit(features, labels, weights)

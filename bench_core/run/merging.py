@@ -1,0 +1,121 @@
+"""One study from several results folders, whose data and folds are the same."""
+
+from collections.abc import Iterable
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from bench_core.analysis.names import method_name
+from bench_core.errors import InputError
+from bench_core.plugin.registry import Registry, discover
+from bench_core.plugin.settings import short_paths
+from bench_core.run.outputs import write_outputs
+from bench_core.run.progress import notice
+from bench_core.store.folder import Store
+from bench_core.store.records import PointRecord, Status
+from bench_core.store.study import Study, load_study
+
+Row = dict[str, Any]
+
+
+def merge(
+    folders: Iterable[str | PathLike[str]], output: str | PathLike[str], registry: Registry | None = None
+) -> Study:
+    """Copy the folders' latest runs into `output` as one study, and write its report. No cell runs."""
+    studies = [load_study(folder) for folder in folders]
+    store = Store(Path(output).expanduser())
+    names = short_paths(str(study.folder.resolve()) for study in studies)
+    if len(studies) < 2:
+        raise InputError("a merge takes two results folders or more.")
+    if str(store.folder.resolve()) in names:
+        raise InputError(f"{output} is one of the folders to merge. Choose another for the output.")
+    merged = _Merged(studies[0])
+    for study in studies:
+        merged.add(study, names[str(study.folder.resolve())])
+    with store.writing():
+        for key, point in merged.points.items():
+            store.put_point(key, point)
+        for name, study in merged.cells.items():
+            store.put_cell(name, study.cell(name))
+        store.put_run(_described(studies, list(names.values())) | {"rows": merged.rows})
+        write_outputs(registry or discover(), whole := load_study(store.folder))
+    return whole
+
+
+class _Merged:
+    """Where two folders hold the same thing, the first one's name for it, and its result, are kept."""
+
+    def __init__(self, first: Study) -> None:
+        self._first = first
+        self.rows: list[Row] = []
+        self.points: dict[str, PointRecord] = {}
+        self.cells: dict[str, Study] = {}
+        self._places: dict[tuple[str, float, int], str] = {}
+        self._names: dict[tuple[str, int], str] = {}
+        self._methods: dict[tuple[str, str], Any] = {}
+
+    def add(self, study: Study, name: str) -> None:
+        for what in ("kind", "metric"):
+            if (own := getattr(study, what)) != (usual := getattr(self._first, what)):
+                raise InputError(f"{study.folder} has the {what} {own}, but {self._first.folder} has {usual}.")
+        rows = study.results.astype(object).where(study.results.notna(), None).to_dict("records")
+        point_of, earlier = cache(study.point), dict(self._names)
+        variants = self._variants(study, name)
+        for row in rows:
+            row["variant"] = variants.get((row["classifier"], row["variant"]), row["variant"])
+            if row["point"]:
+                self._place(study, row, point_of(row["point"]), earlier)
+        finished = {_slot(row) for row in self.rows if row["status"] == Status.OK}
+        if again := {method_name(*_slot(row)[-2:]) for row in rows if _slot(row) in finished}:
+            notice(f"notice: {name} repeats {', '.join(sorted(again))}; the earlier results are kept")
+        rows = [row for row in rows if _slot(row) not in finished]
+        replaced = set(map(_slot, rows))
+        self.rows = [row for row in self.rows if _slot(row) not in replaced] + rows
+        self.cells |= {row["cell"]: study for row in rows if row["cell"]}
+
+    def _variants(self, study: Study, name: str) -> dict[tuple[str, str], str]:
+        """A method whose namesake in an earlier folder has other settings or code is told apart by its folder."""
+        variants = {}
+        for row in study.finished.drop_duplicates(["classifier", "variant"]).itertuples():
+            cell = study.cell(row.cell)
+            key = cell.provenance.get("key", {})
+            code = {module: digest for module, digest in key.get("code", {}).items() if not module.startswith("bench_")}
+            identity = [cell.settings, key.get("tune") or {}, code, row.cell if cell.fit_seconds is None else ""]
+            if self._methods.setdefault((row.classifier, row.variant), identity) != identity:
+                variants[row.classifier, row.variant] = ",".join(filter(None, [row.variant, f"from {name}"]))
+        return variants
+
+    def _place(self, study: Study, row: Row, point: PointRecord, earlier: dict[tuple[str, int], str]) -> None:
+        content = point.content or row["point"], row["seed"]
+        row["dataset"] = earlier.get(content, row["dataset"])
+        key = self._places.setdefault((row["dataset"], row["size"], row["seed"]), row["point"])
+        known = self.points.setdefault(key, point)
+        if (known.content or key) != content[0] or known.classes != point.classes:
+            same_folds = all(vars(known)[name].tolist() == vars(point)[name].tolist() for name in ("ids", "folds"))
+            raise InputError(
+                f"{study.folder} has other {'data' if same_folds else 'folds or data'} for {row['dataset']}, seed "
+                f"{row['seed']}, than an earlier folder.\nRun both with the same data, seed and dataset settings."
+            )
+        self._names.setdefault(content, row["dataset"])
+        row["point"] = key
+
+
+def _slot(row: Row) -> tuple[Any, ...]:
+    return tuple(row[name] for name in ("dataset", "size", "seed", "classifier", "variant"))
+
+
+def _described(studies: list[Study], names: list[str]) -> dict[str, Any]:
+    first = studies[0]
+    config = dict(first.config)
+    config["classifiers"] = list(dict.fromkeys(name for study in studies for name in study.results["classifier"]))
+    config["control"] = next(filter(None, (study.config.get("control") for study in studies)), None)
+    provenance: dict[str, Any] = {
+        "merged": {name: study.provenance for name, study in zip(names, studies, strict=False)}
+    }
+    for study in reversed(studies):
+        for section in ("classifier", "runtime"):
+            config[section] = config.get(section, {}) | study.config.get(section, {})
+        provenance["real_machines"] = provenance.get("real_machines", {}) | study.provenance.get("real_machines", {})
+    described = {name: getattr(first, name) for name in ("suite", "kind", "size_label")}
+    return described | {"config": config, "provenance": provenance}
