@@ -128,7 +128,7 @@ def sample_of(outcomes: list[Outcome]) -> Sample:
 def failures(study: Study) -> dict[Key, int]:
     """How many seeds failed, for each method and point with a failure."""
     failed = study.failed
-    return {key: len(rows) for key, rows in grouped(failed.itertuples(), _key).items()}
+    return {key: len(rows) for key, rows in grouped(failed.itertuples(), key_of).items()}
 
 
 @per_study
@@ -142,7 +142,7 @@ def gather(study: Study) -> list[Evidence]:
 
     finished = study.finished.sort_values(["seed", "budget"])
     failed, samples, gathered = failures(study), {}, []
-    for key, rows in sorted(grouped(finished.itertuples(), _key).items()):
+    for key, rows in sorted(grouped(finished.itertuples(), key_of).items()):
         cells = [list(same_seed) for _, same_seed in groupby(rows, lambda row: row.seed)]
         outcomes = [_outcome(study, cell, *read_point(cell[0].point)) for cell in cells]
         points = tuple((outcome.seed, outcome.point) for outcome in outcomes)
@@ -153,7 +153,7 @@ def gather(study: Study) -> list[Evidence]:
     return gathered
 
 
-def _key(row: Any) -> Key:
+def key_of(row: Any) -> Key:
     size = row.size if row.size == row.size else np.nan  # one NaN object, so that keys of unknown size are equal
     return Key(row.dataset, size, row.classifier, row.variant, method_name(row.classifier, row.variant))
 

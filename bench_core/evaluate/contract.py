@@ -144,7 +144,8 @@ class _Trial:
         yield "a prediction does not depend on the rest of the batch", self._batch_independence
         yield "answers are not remembered", self._no_memory
         for name, transform in self._spec.invariances.items():
-            yield f"predictions are invariant under {name}", partial(self._invariance, resolve(transform))
+            if transform:
+                yield f"predictions are invariant under {name}", partial(self._invariance, resolve(transform))
         if self._spec.budget or self._spec.workload:
             yield "every budget works, in any order", self._every_budget
 

@@ -71,6 +71,8 @@ class Evaluation:
     data_file: str
     tune: Axes = field(default_factory=dict)
     metric: Metric = "accuracy"
+    shuffle: str | None = None
+    """The transform of the inputs for a second, untimed trial."""
     runtime: str | None = None
     """The runtime model whose probe runs in the cell."""
     runtime_settings: dict[str, Any] = field(default_factory=dict)
@@ -91,6 +93,11 @@ class Evaluation:
         # One fold's training inputs are another's test inputs, so each starts from a process that has met neither.
         folds = [*map(in_a_copy, runs[:-1]), runs[-1]()]
         record = _answers(folds, data, budgets)
+        if self.shuffle:
+            inputs = resolve(self.shuffle)(data.inputs, np.random.default_rng(derive_seed(self.seed, "shuffle")))
+            again = trial.untimed_on(replace(data, inputs=inputs))
+            found = _answers([again.run(*each.args) for each in runs], data, budgets).metrics
+            record = replace(record, shuffled=[metrics[self.metric] for metrics in found])
         return _with_times(record, folds) if spec.timed else record
 
 
@@ -102,6 +109,10 @@ class _Trial:
     data: Data
     budgets: list[int | None]
     probe: Callable[..., Workloads] | None
+
+    def untimed_on(self, data: Data) -> "_Trial":
+        spec = replace(self.spec, timed=False, workload=None)
+        return replace(self, spec=spec, search=replace(self.search, data=data), data=data)
 
     def run(self, seed: int, split: Split) -> _Fold:
         data, classes = self.data, int(self.data.labels.max()) + 1

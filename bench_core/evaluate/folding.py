@@ -28,7 +28,7 @@ def folded(data: Data, classes: list[str], copies: Integers, folding: Folding, s
         _check_file(path, data, classes)
     elif folding.folds or not data.splits:
         units = alike if folding.copies == "together" else data.groups
-        data = replace(data, splits=_dealt(data, units, folding.folds or FOLDS, seed))
+        data = replace(data, splits=_dealt(data, units, folding, seed))
         origin = _rare_classes(data, classes)
     else:
         origin = ""
@@ -61,13 +61,14 @@ def _splits_of(folds: Integers) -> list[Split]:
     return [Split(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(folds.max() + 1)]
 
 
-def _dealt(data: Data, units: Integers | None, count: int, seed: int) -> list[Split]:
+def _dealt(data: Data, units: Integers | None, folding: Folding, seed: int) -> list[Split]:
+    count, strata = folding.folds or FOLDS, data.labels if folding.stratified else 0 * data.labels
     if (distinct := len(data.labels) if units is None else len(np.unique(units))) < count:
         raise InputError(
             f"{data.name} has {distinct} independent examples, too few for {count} folds. Lower dataset.folds."
         )
     deal = deal_folds if distinct == len(data.labels) else balance_folds
-    return _splits_of(deal(data.labels, units, count, derive_seed(seed, "folds")))
+    return _splits_of(deal(strata, units, count, derive_seed(seed, "folds")))
 
 
 def _unlearnable(data: Data) -> Integers:

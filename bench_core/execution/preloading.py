@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from bench_core.code.sources import is_installed
 from bench_core.execution.fingerprints import Code
 
-_HEAVY = frozenset({"aeon", "gpytorch", "grakel", "networkx", "numba", "pandas", "sklearn", "torch"})
+_HEAVY = frozenset({"aeon", "gpytorch", "grakel", "networkx", "numba", "pandas", "sklearn", "torch", "torch_geometric"})
 _FORK_SAFE = _HEAVY | {"joblib", "numpy", "scipy"}
 """Importing another library may start threads, as OpenMP's, and every later fork would then hang or die."""
 

@@ -5,6 +5,8 @@ from .folds import validation_splits as validation_splits
 from .products import Features as Features
 from .products import InnerProducts as InnerProducts
 from .products import squared_norms as squared_norms
+from .scoring import metric_of_chances as metric_of_chances
+from .solvers import Recipe as Recipe
 from .svm import Svm as Svm
 from .training import DivergenceError as DivergenceError
 from .training import stop_early as stop_early

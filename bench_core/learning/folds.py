@@ -31,8 +31,10 @@ def balance_folds(labels: NDArray[np.integer], groups: NDArray | None, count: in
     return folds[group]
 
 
-def validation_splits(labels: NDArray[np.integer], groups: NDArray | None, seed: int) -> list[tuple[NDArray, NDArray]]:
+def validation_splits(
+    labels: NDArray[np.integer], groups: NDArray | None, seed: int, count: int = FOLDS, stratified: bool = True
+) -> list[tuple[NDArray, NDArray]]:
     """Training and validation indices for tuning. A split that would train on one class is left out."""
-    folds = deal_folds(labels, groups, FOLDS, seed)
+    folds = deal_folds(labels if stratified else 0 * labels, groups, count, seed)
     splits = [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
     return [(train, test) for train, test in splits if len(np.unique(labels[train])) > 1]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bench_core.learning.folds import validation_splits
-from bench_core.metrics import Floats, Integers, Metric, evaluate
+from bench_core.metrics import Floats, Integers, Metric, evaluate, needs_scores
 
 SCORERS = ("decision_function", "predict_proba")
 DIGITS = 9
@@ -42,6 +42,12 @@ def class_scores(given: ArrayLike, count: int, seen: Integers, classes: int) -> 
 def merit(metric: Metric, labels: Integers, answers: NDArray) -> float:
     """The metric on one validation fold, times its size; for accuracy, the right answers. 0 if it is undefined."""
     return round(float(np.nan_to_num(evaluate(metric, labels, answers))) * len(labels), DIGITS)
+
+
+def metric_of_chances(metric: Metric, labels: Integers, chances: NDArray) -> float:
+    """The metric of a probability for each class; 0 if it is undefined."""
+    scores = chances[:, 1:] if chances.shape[1] == 2 else chances
+    return float(np.nan_to_num(evaluate(metric, labels, scores if needs_scores(metric) else chances.argmax(axis=1))))
 
 
 def cross_validate(

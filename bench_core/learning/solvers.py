@@ -10,27 +10,38 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, LinearSVC
 
+from bench_core.learning.folds import FOLDS
+from bench_core.learning.paths import TIE, ballots
 from bench_core.learning.products import Features
 from bench_core.learning.scoring import DIGITS, class_scores, merit
 from bench_core.metrics import Metric, needs_scores
 
-C_GRID = (0.01, 0.1, 1.0, 5.0, 10.0, 100.0, 1000.0)
 MOST_DENSE_CLASSES = 10
 """With more, a margin for each two classes makes dense multipliers or weights too large."""
-TIE = 1e-9
-"""A margin this near 0 goes to the lower class, since its rounding error depends on the batch."""
-STEPS_PER_ROW = 200
-"""Bounds libsvm during tuning, where a huge C on classes that overlap can run for minutes."""
 
 Splits = list[tuple[NDArray, NDArray]]
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """How an SVM is tuned. Another than the default serves to repeat a published protocol."""
+
+    c_grid: tuple[float, ...] = (0.01, 0.1, 1.0, 5.0, 10.0, 100.0, 1000.0)
+    gamma_grid: tuple[float, ...] | None = (0.1, 0.5, 2.5, 12.5)
+    """In units of one over the training vectors' total variance. None is scikit-learn's default width."""
+    balanced: bool = False
+    """Whether each class weighs the same. It does anyway for balanced accuracy."""
+    folds: int = FOLDS
+    stratified: bool = True
+
+
+@dataclass(frozen=True)
 class Solver:
-    """Machines for one metric. For balanced accuracy, each class weighs the same."""
+    """Machines for one metric."""
 
     metric: Metric
     classes: int
+    recipe: Recipe
 
     def libsvm(self, kernel: str = "precomputed", **options: Any) -> SVC:
         # The seed is unused, but without one scikit-learn draws from the global random state.
@@ -42,48 +53,55 @@ class Solver:
 
     def linear_merits(self, features: Features, labels: NDArray, splits: Splits) -> NDArray[np.float64]:
         """For each C, liblinear's merit in cross-validation."""
-        merits = np.zeros(len(C_GRID))
+        merits = np.zeros(len(self.recipe.c_grid))
         for train, test in splits:
             known, held = features[train], features[test]
-            for column, c in enumerate(C_GRID):
+            for column, c in enumerate(self.recipe.c_grid):
                 with catch_warnings(action="ignore", category=ConvergenceWarning):
                     model = self.liblinear(c, known, labels[train])
-                merits[column] += self._merit(model, held @ model.coef_.T + model.intercept_, labels[test])
+                merits[column] += self._linear_merit(model, held @ model.coef_.T + model.intercept_, labels[test])
         return merits.round(DIGITS)
 
     def kernel_merits(self, gram: NDArray, labels: NDArray, splits: Splits) -> NDArray[np.float64]:
-        """The same for libsvm. The search ends at a C that it cannot solve for."""
-        merits = np.zeros(len(C_GRID))
-        solvable = len(C_GRID)
-        for train, test in splits:
-            known, held = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
-            for column, c in enumerate(C_GRID[:solvable]):
-                model = self.libsvm(C=c, max_iter=STEPS_PER_ROW * len(train))
-                with catch_warnings(action="ignore", category=ConvergenceWarning):
-                    model.fit(known, labels[train])
-                if model.fit_status_:
-                    solvable = column
-                    break
-                duals, bias = duels_of(model)
-                margins = held[:, model.support_] @ duals + bias
-                # Once no multiplier is at its bound, a larger C gives the same machine.
-                settled = abs(duals).max() < c * model.class_weight_.min()
-                merits[column : None if settled else column + 1] += self._merit(model, margins, labels[test])
-                if settled:
-                    break
-        merits[solvable:] = 0
+        """The same for libsvm's machine. The search ends at a C that cannot be solved for."""
+        folds, weights = np.full(len(labels), -1), np.zeros((len(splits), self.classes))
+        for fold, (train, test) in enumerate(splits):
+            folds[test], sizes = fold, np.bincount(labels[train], minlength=self.classes)
+            balanced = len(train) / np.count_nonzero(sizes) / np.maximum(sizes, 1)
+            weights[fold] = (sizes > 0) * (balanced if self._class_weight else 1)
+        merits = np.zeros(len(self.recipe.c_grid))
+        for column, (wins, sums) in enumerate(
+            zip(*ballots(gram, labels, folds, weights, self.recipe.c_grid), strict=True)
+        ):
+            answers = _scores(wins, sums) if needs_scores(self.metric) else wins.argmax(axis=1)
+            merits[column] = sum(merit(self.metric, labels[test], answers[test]) for _, test in splits)
         return merits.round(DIGITS)
+
+    def fit_gram(self, c: float, gram: NDArray, labels: NDArray) -> SVC:
+        """Where all of a duel's multipliers are at their bounds, its bias may lie anywhere in a range.
+
+        We take the middle, as in tuning. So does libsvm, unless class weights leave it a rounding error.
+        """
+        model = self.libsvm(C=c).fit(gram, labels)
+        if not self._class_weight:
+            return model
+        duals, _ = duels_of(model)
+        for duel, (low, high) in enumerate(zip(*np.triu_indices(self.classes, 1), strict=True)):
+            own = duals[:, [duel]].toarray()[:, 0] if sparse.issparse(duals) else duals[:, duel]
+            if np.isclose(np.abs(own).sum(), 2 * c * len(labels) / self.classes, rtol=1e-9, atol=0):
+                lows, highs = (gram[np.ix_(labels == each, model.support_)] @ own for each in (low, high))
+                model.intercept_[duel] = (lows.min() + highs.max()) / (-2 if self.classes == 2 else 2)
+        return model
 
     @property
     def _class_weight(self) -> str | None:
-        return "balanced" if self.metric == "balanced_accuracy" else None
+        return "balanced" if self.recipe.balanced or self.metric == "balanced_accuracy" else None
 
-    def _merit(self, model: SVC | LinearSVC, margins: NDArray, labels: NDArray) -> float:
-        seen, in_duels = model.classes_, isinstance(model, SVC)
-        if not needs_scores(self.metric):
-            return merit(self.metric, labels, seen[(voted if in_duels else best)(margins, len(seen))])
-        scores = by_class(margins, len(seen)) if in_duels else margins
-        return merit(self.metric, labels, class_scores(scores, len(labels), seen, self.classes))
+    def _linear_merit(self, model: LinearSVC, margins: NDArray, labels: NDArray) -> float:
+        seen = model.classes_
+        if needs_scores(self.metric):
+            return merit(self.metric, labels, class_scores(margins, len(labels), seen, self.classes))
+        return merit(self.metric, labels, seen[best(margins, len(seen))])
 
 
 def small_indices(features: Features) -> Features:
@@ -128,7 +146,11 @@ def by_class(margins: NDArray, classes: int) -> NDArray[np.float64]:
         return margins
     low, high = (np.broadcast_to(side, margins.shape) for side in np.triu_indices(classes, 1))
     sums = _totals(high, margins.ravel(), classes) - _totals(low, margins.ravel(), classes)
-    return _totals(np.where(margins > TIE, high, low), None, classes) + sums / (3 * (np.abs(sums) + 1))
+    return _scores(_totals(np.where(margins > TIE, high, low), None, classes), sums)
+
+
+def _scores(wins: NDArray, sums: NDArray) -> NDArray[np.float64]:
+    return sums[:, 1:] if wins.shape[1] == 2 else wins + sums / (3 * (np.abs(sums) + 1))
 
 
 def _totals(owners: NDArray, amounts: NDArray | None, classes: int) -> NDArray:

@@ -13,8 +13,8 @@ from bench_core.learning.folds import validation_splits
 from bench_core.learning.products import Features, InnerProducts, squared_norms
 from bench_core.learning.scoring import share
 from bench_core.learning.solvers import (
-    C_GRID,
     MOST_DENSE_CLASSES,
+    Recipe,
     Solver,
     Splits,
     best,
@@ -25,8 +25,6 @@ from bench_core.learning.solvers import (
 )
 from bench_core.metrics import Metric
 
-GAMMA_GRID = (0.1, 0.5, 2.5, 12.5)
-"""In units of one over the training vectors' total variance."""
 MOST_TUNING_ROWS = 2000
 """libsvm's settings are tuned on a sample of this size. The final fit uses every row."""
 MOST_GRAM_ROWS = 6000
@@ -47,9 +45,14 @@ class Svm:
     """
 
     def __init__(
-        self, kernel: Literal["linear", "rbf", "precomputed"] = "linear", seed: int = 0, standardise: bool = True
+        self,
+        kernel: Literal["linear", "rbf", "precomputed"] = "linear",
+        seed: int = 0,
+        standardise: bool = True,
+        recipe: Recipe | None = None,
     ) -> None:
         self.kernel, self.seed, self.standardise = kernel, seed, standardise
+        self.recipe = recipe or Recipe()
 
     def fit(
         self,
@@ -60,7 +63,7 @@ class Svm:
     ) -> "Svm":
         """`validation` becomes the metric that the chosen settings reached in cross-validation."""
         self.classes, labels = np.unique(labels, return_inverse=True)
-        self.solver = Solver(metric, len(self.classes))
+        self.solver = Solver(metric, len(self.classes), self.recipe)
         is_sparse = sparse.issparse(features)
         features = (sparse.csr_array if is_sparse else np.asarray)(features, dtype=np.float64)
         is_wide = is_sparse or features.shape[1] > MOST_PRIMAL_FEATURES
@@ -113,7 +116,7 @@ class Svm:
         return self._from_margins(by_class if self.in_duels else lambda margins, _: margins, features)
 
     def details(self) -> dict[str, Any]:
-        tried = {"C": len(C_GRID), "gamma": len(GAMMA_GRID)}
+        tried = {"C": len(self.recipe.c_grid), "gamma": len(self.recipe.gamma_grid or [1])}
         return {"kernel": self.kernel, **self.tuned, "tried": {name: tried[name] for name in self.tuned}}
 
     def _from_margins(self, read: Callable[[NDArray, int], NDArray], features: Features) -> NDArray:
@@ -130,23 +133,26 @@ class Svm:
     def _scaled(self, features: Features) -> Features:
         return features if self.scale is None else (features - self.mean) / self.scale
 
+    def _splits(self, labels: NDArray, groups: NDArray | None) -> Splits:
+        return validation_splits(labels, groups, self.seed, self.recipe.folds, self.recipe.stratified)
+
     def _choose_c(self, merits: NDArray, splits: Splits) -> float:
         self.validation = share(merits.max(), splits)
-        self.tuned["C"] = C_GRID[merits.argmax()] if merits.any() else 1.0
+        self.tuned["C"] = self.recipe.c_grid[merits.argmax()] if merits.any() else 1.0
         return self.tuned["C"]
 
     def _fit_liblinear(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
         # The grid of C suits sparse rows of about unit length.
         length = (np.sqrt(squared_norms(features).mean()) or 1.0) if sparse.issparse(features) else 1.0
         features = features / length
-        splits = validation_splits(labels, groups, self.seed)
+        splits = self._splits(labels, groups)
         c = self._choose_c(self.solver.linear_merits(features, labels, splits), splits)
         model = self.solver.liblinear(c, features, labels)
         self.weights, self.bias = np.ascontiguousarray(model.coef_.T) / length, model.intercept_
 
     def _fit_libsvm(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
         sample = np.sort(np.random.default_rng(self.seed).permutation(len(labels))[:MOST_TUNING_ROWS])
-        splits = validation_splits(labels[sample], None if groups is None else groups[sample], self.seed)
+        splits = self._splits(labels[sample], None if groups is None else groups[sample])
         if self.kernel == "rbf":
             model = self._fit_rbf(features, labels, sample, splits)
             self.duals, self.bias = duels_of(model)
@@ -158,7 +164,7 @@ class Svm:
         c = self._choose_c(
             self.solver.kernel_merits(gram[np.ix_(sample, sample)] / variance, labels[sample], splits), splits
         )
-        model = self.solver.libsvm(C=c / variance).fit(gram, labels)
+        model = self.solver.fit_gram(c / variance, gram, labels)
         self.support, (self.duals, self.bias) = model.support_, duels_of(model)
         if self.kernel == "linear" and self._keeps_vectors:
             self.products = InnerProducts(features[self.support])
@@ -170,7 +176,10 @@ class Svm:
         norms = squared_norms(rows)
         distances = _squared_distances(rows, InnerProducts(rows), norms)
         sampled = distances if len(distances) == len(sample) else distances[np.ix_(sample, sample)]
-        gammas = np.array(GAMMA_GRID) / _variance(norms.mean(), norms.mean() - distances.mean() / 2)
+        if self.recipe.gamma_grid is None:
+            gammas = np.array([1 / _variance(norms.mean(), rows.shape[1] * rows.mean() ** 2)])
+        else:
+            gammas = np.array(self.recipe.gamma_grid) / _variance(norms.mean(), norms.mean() - distances.mean() / 2)
         merits = np.column_stack(
             [self.solver.kernel_merits(np.exp(-gamma * sampled), labels[sample], splits) for gamma in gammas]
         )
@@ -178,7 +187,7 @@ class Svm:
         c = self._choose_c(merits[:, column], splits)
         gamma = self.tuned["gamma"] = float(gammas[column])
         if rows is features:
-            return self.solver.libsvm(C=c).fit(np.exp(-gamma * distances), labels)
+            return self.solver.fit_gram(c, np.exp(-gamma * distances), labels)
         return self.solver.libsvm(kernel="rbf", C=c, gamma=gamma).fit(small_indices(features), labels)
 
 

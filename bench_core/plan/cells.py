@@ -17,6 +17,7 @@ from bench_core.plan.planning import Method, Plan, Point
 from bench_core.plan.points import Points, limits_of
 from bench_core.plugin.registry import Origin, Registry
 from bench_core.plugin.settings import label, plain
+from bench_core.plugin.specs import ClassifierSpec, KindSpec
 from bench_core.seeding import derive_seed
 from bench_core.store.records import CellRecord, Status
 
@@ -67,6 +68,7 @@ class Cell(Slot):
             "settings": task.settings,
             "tune": task.tune,
             "metric": task.metric,
+            "shuffle": task.shuffle,
             "probe": probe,
             "seed": task.seed,
             "data": self.content,
@@ -114,9 +116,13 @@ def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
     for place, point in enumerate(plan.points):
         for number, (method, task, roots) in enumerate(templates, place * len(templates)):
             if data := points.built.get(place):
-                code, origins = code_of(roots, source, data.modules)
+                shuffle = _shuffle(registry.kinds.get(point.spec.kind), method.spec, data.record.facts)
+                shuffling = (shuffle.partition(":")[0],) if isinstance(shuffle, str) else ()
+                code, origins = code_of(roots, source, (*data.modules, *shuffling))
                 seed = derive_seed(point.seed, "model", method.spec.name)
-                job = Job(replace(task, seed=seed, data_file=str(data.file)), origins, code, limits_of(plan))
+                job = Job(
+                    replace(task, seed=seed, data_file=str(data.file), shuffle=shuffle), origins, code, limits_of(plan)
+                )
                 grid.cells.append(
                     Cell(number, point, method, datasets[place], data.record.size, data, job, data.content)
                 )
@@ -125,6 +131,13 @@ def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
             else:
                 grid.waiting.append(Slot(number, point, method, datasets[place], point.size))
     return grid
+
+
+def _shuffle(kind: KindSpec | None, spec: ClassifierSpec, facts: dict[str, Any]) -> str | None:
+    """The transform under which this classifier is scored too, if any."""
+    if kind is None or kind.shuffle is None or spec.inputs or not facts.get("shuffle", True):
+        return None
+    return None if kind.shuffle[0] in spec.invariances else kind.shuffle[1]
 
 
 def _dataset_names(plan: Plan, points: Points) -> list[str]:
@@ -150,7 +163,7 @@ _Roots = tuple[tuple[Origin, tuple[str, ...]], ...]
 def _template(registry: Registry, method: Method, metric: Metric) -> tuple[Evaluation, _Roots]:
     """The task and the roots that all cells of a method share."""
     origin = registry.classifiers.origins[method.spec.name]
-    modules = (name for each in method.candidates() for name in modules_behind(method.spec.target, each, origin))
+    modules = (name for each in method.candidates for name in modules_behind(method.spec.target, each, origin))
     roots = [(origin, (Evaluation.__module__, *dict.fromkeys(modules)))]
     task = Evaluation(method.spec.name, plain(method.settings), 0, "", method.tune, metric)
     if method.runtime and method.runtime.probe:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from bench_core.config.composing import RunConfig
@@ -50,6 +51,7 @@ class Method:
     runtime: RuntimeSpec | None = None
     runtime_settings: Any = None
 
+    @cached_property
     def candidates(self) -> list[Any]:
         """All the settings that it may run with."""
         found = candidates(self.spec.settings, plain(self.settings), self.tune, f"classifier.{self.spec.name}")
@@ -181,8 +183,9 @@ def _variants(config: RunConfig, spec: ClassifierSpec, shared: dict[str, Any]) -
         for swept, settings in grid(spec.settings, given, place):
             if spec.budget:
                 _check_budgets(spec, getattr(settings, "budgets", None))
-            yield (method := Method(spec, settings, _joined("" if name == "default" else name, label(swept)), tune))
-            method.candidates()  # It refuses a bad value.
+            method = Method(spec, settings, _joined("" if name == "default" else name, label(swept)), tune)
+            if method.candidates:  # Making them refuses a bad value.
+                yield method
 
 
 def _check_budgets(spec: ClassifierSpec, budgets: Any) -> None:

@@ -88,7 +88,7 @@ def _check_rankable(point: PointRecord, metric: str) -> None:
 
 def _check_accepted(method: Method, point: PointRecord) -> None:
     try:
-        for settings in method.candidates() if method.spec.accepts else ():
+        for settings in method.candidates if method.spec.accepts else ():
             method.spec.accepts(settings, point.facts)  # type: ignore[misc]
     except InputError as error:
         raise InputError(f"classifier '{method.spec.name}' on {point.name}: {error}") from None

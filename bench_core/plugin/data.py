@@ -53,6 +53,8 @@ class Folding:
     """Stratified cross-validation, in place of the dataset's own split. A dataset without one gets 10 folds."""
     folds_file: str | None = None
     """A table of ids and their test folds, or a folder with NAME.csv for each set."""
+    stratified: bool = True
+    """Whether each fold gets its share of each class."""
     copies: Literal["together", "apart"] = "together"
     """Whether dealing keeps the copies of an example in one fold."""
 

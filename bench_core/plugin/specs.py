@@ -81,8 +81,9 @@ class ClassifierSpec:
     """The budget's unit, such as "trials". The settings then have `budgets: tuple[int, ...]`."""
     workload: str | None = None
     """The sort of device workload, such as "gbs". Runtime models of that sort give its modelled time."""
-    invariances: Mapping[str, Target] = field(default_factory=dict)
-    """Named `transform(inputs, rng) -> inputs` that leave predictions unchanged; `check` tests them."""
+    invariances: Mapping[str, Target | None] = field(default_factory=dict)
+    """Named `transform(inputs, rng) -> inputs` that leave predictions unchanged; `check` tests them. None stands for
+    one that leaves only the law of a random prediction unchanged."""
     accepts: Callable[[Any, Mapping[str, Any]], None] | None = None
     """`accepts(settings, data.facts)` raises `InputError`, before any cell runs, for data past a limit."""
     runs_here: Callable[[Any], None] | None = None
@@ -99,6 +100,8 @@ class ClassifierSpec:
     inputs: Target | None = None
     """`inputs(settings, examples: Examples)` gives inputs of its own, such as the rows of a file, in place of the
     dataset's. It runs before any cell, and an `InputError` stops the run."""
+    reads: str | Callable[[Any, Mapping[str, Any]], str] = ""
+    """What it sees of an input, in a few words for the report; or `reads(settings, data.facts)`, which gives them."""
     timed: bool = True
     """False if the work was done elsewhere, so that the cell's time would say nothing."""
 
@@ -190,6 +193,10 @@ class KindSpec:
     """`facts(container)` gives the `Data.facts` that every dataset of this kind has."""
     copies: Target | None = None
     """`copies(container)` gives a number for each input, equal for copies. By default, copies have equal content."""
+    shuffle: tuple[str, str] | None = None
+    """The name of an order that should mean nothing, and the target of a `transform(inputs, rng)` that draws it anew.
+    A classifier that does not list the name in its `invariances` is also fitted and scored on shuffled inputs, unless
+    the dataset's fact "shuffle" is false."""
 
 
 Spec = DatasetSpec | ClassifierSpec | RuntimeSpec | CommandSpec | SectionSpec | KindSpec

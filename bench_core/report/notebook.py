@@ -11,6 +11,7 @@ from bench_core.errors import unknown
 from bench_core.plugin.registry import discover
 from bench_core.report.answer.across import across_table, rank_sentences
 from bench_core.report.answer.paragraphs import cautions
+from bench_core.report.answer.reading import what_is_read
 from bench_core.report.blocks import Figure
 from bench_core.report.exports import Entry, columns_of
 from bench_core.report.palette import Palette
@@ -47,7 +48,12 @@ def html_of(study: Study) -> str:
         head = "".join(f"<th>{_text(column.heading)}</th>" for column in columns)
         rows = ("".join(map(_cell, row)) for row in zip(*(column.entries for column in columns), strict=True))
         shown = f"<table><thead><tr>{head}</tr></thead><tbody><tr>{'</tr><tr>'.join(rows)}</tr></tbody></table>"
-        notes = [table.caption, " ".join(rank_sentences(study)) if len(entries(study)) > 1 else "", *notes]
+        notes = [
+            table.caption,
+            " ".join(rank_sentences(study)) if len(entries(study)) > 1 else "",
+            *what_is_read(study),
+            *notes,
+        ]
     return shown + "".join(f"<p>{_text(note)}</p>" for note in notes if note)
 
 

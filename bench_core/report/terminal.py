@@ -9,6 +9,7 @@ from rich.text import Text
 
 from bench_core.report.answer.across import across_table, rank_sentences
 from bench_core.report.answer.paragraphs import cautions, paragraphs
+from bench_core.report.answer.reading import what_is_read
 from bench_core.report.answer.soonest import in_batches
 from bench_core.report.blocks import Notice, Table
 from bench_core.report.exports import Column, columns_of
@@ -30,7 +31,7 @@ def summary(study: Study) -> RenderableType:
             Text(""),
             _drawn(columns_of(table), f"{metric_heading(study)} in per cent. * The best, or not shown to be worse."),
         ]
-        texts = [" ".join(rank_sentences(study)), *(next(in_batches(view)) for view in found)]
+        texts = [" ".join(rank_sentences(study)), *(next(in_batches(view)) for view in found), *what_is_read(study)]
         texts += map(Notice, cautions(study))
     else:
         parts = [Text(f"\n{view.dataset} at {view.at(view.size)}", style="bold") for view in found]
@@ -41,7 +42,7 @@ def summary(study: Study) -> RenderableType:
 
 def _table(table: Table, leading: list[str]) -> rich.table.Table:
     frame = table.frame if len(table.frame) <= MOST_ROWS else table.frame[table.frame["Method"].isin(leading)]
-    frame = frame.drop(columns="Budget", errors="ignore")
+    frame = frame.drop(columns=["Budget", "Reads"], errors="ignore")
     columns = columns_of(replace(table, frame=frame, formats={**table.formats, "Method": spaced}))
     hidden = len(table.frame) - len(frame)
     note = (

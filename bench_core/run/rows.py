@@ -38,13 +38,18 @@ def rows_of(suite: str, cell: Cell, name: str, record: CellRecord) -> list[dict[
         "host": record.host,
         "point": point_key(cell.data),
         "test_examples": len(labels),
+        "reads": _reads(cell.method, cell.data.record.facts),
         "peak_memory_bytes": record.peak_memory_bytes,
     }
     if record.status is not Status.OK:
         return [row]
     rows = []
     for at, budget in enumerate(record.budgets):
-        measured = {"budget": budget, **record.metrics[at]}
+        measured = {
+            "budget": budget,
+            **record.metrics[at],
+            "shuffled": record.shuffled[at] if record.shuffled else None,
+        }
         if record.fit_seconds is not None:
             measured |= {
                 "fit_seconds": record.fit_seconds,
@@ -59,6 +64,12 @@ def rows_of(suite: str, cell: Cell, name: str, record: CellRecord) -> list[dict[
             return [row | {"status": Status.ERROR, "message": f"runtime model '{row['runtime']}': {describe(error)}"}]
         rows.append(row | measured | modelled)
     return rows
+
+
+def _reads(method: Method, facts: dict[str, Any]) -> str:
+    if isinstance(reads := method.spec.reads, str):
+        return reads
+    return " or ".join(dict.fromkeys(reads(settings, facts) for settings in method.candidates))
 
 
 def _names(suite: str, slot: Slot) -> dict[str, Any]:

@@ -83,6 +83,8 @@ class CellRecord:
     """Shape (budgets, examples, classes), with one column for two classes; empty if the classifier gives none."""
     metrics: list[dict[str, float]] = field(default_factory=list)
     """For each budget, every metric that the predictions and scores allow."""
+    shuffled: list[float] = field(default_factory=list)
+    """For each budget, the study's metric when all inputs are shuffled first; empty for an invariant classifier."""
     fit_seconds: float | None = None
     """The mean over splits. Work done elsewhere has no times."""
     batch_size: float | None = None

@@ -30,6 +30,8 @@ COLUMNS = {
     "balanced_accuracy": "float64",
     "auroc": "float64",  # this and the next need scores
     "auprc": "float64",
+    "shuffled": "float64",  # the study's metric, fitted and scored on shuffled inputs
+    "reads": "str",
     "batch_size": "float64",
     "latency_seconds": "float64",  # measured, for one test input alone
     "disturbed": "boolean",

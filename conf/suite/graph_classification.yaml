@@ -3,7 +3,8 @@ description: >-
   Which method tells classes of graphs apart? Every graph is tested once, under stratified cross-validation,
   and each classifier tunes itself within the training folds.
 dataset: {source: tu}
-classifiers: [graphlet, shortest_path, wl, grakel, spectral, adjacency_mlp, adjacency_cnn, gbs_orbit, edge_count]
+classifiers:
+  [graphlet, shortest_path, wl, wl_oa, grakel, spectral, adjacency_mlp, adjacency_cnn, gin, gbs_orbit, label_histogram, edge_count]
 classifier:
   graphlet: {kernel: rbf}
   spectral: {kernel: rbf}

@@ -10,6 +10,7 @@ classifiers:
   - grakel
   - adjacency_mlp
   - adjacency_cnn
+  - gin
   - spectral
   - spectral_lc
   - gbs

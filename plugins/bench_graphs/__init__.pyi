@@ -2,6 +2,8 @@ from .classifiers.features import FeatureClassifier as FeatureClassifier
 from .containers import GraphPairs as GraphPairs
 from .containers import Graphs as Graphs
 from .containers import sides as sides
+from .conversion import as_graphs as as_graphs
+from .datasets.molecules import read_smiles as read_smiles
 from .datasets.tu import read_tu as read_tu
 from .declaration import feature_map as feature_map
 from .features.counts import Counts as Counts
@@ -22,4 +24,6 @@ from .minors.measurements import as_measurements as as_measurements
 from .minors.queries import find_vertex_minor as find_vertex_minor
 from .minors.queries import find_vertex_minors as find_vertex_minors
 from .minors.queries import lc_equivalent as lc_equivalent
+from .reads import reading as reading
+from .reads import structure_and_weights as structure_and_weights
 from .settings import FeatureSettings as FeatureSettings

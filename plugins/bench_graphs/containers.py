@@ -1,20 +1,28 @@
 """Batches of graphs, and of pairs of graphs."""
 
-from array import array
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from bench_core import InputError, compiled
+from bench_core import InputError, compiled, unknown
+from bench_graphs.arrays import coded, finite, offsets_of, ranges, sorted_rows
 from bench_graphs.hashing import combine
+from bench_graphs.interchange import listing_of, values_of
 from bench_graphs.settings import WORD_BITS
 
 if TYPE_CHECKING:
     import networkx as nx
+
+OF_VERTICES = {"labels": "label", "attributes": "attributes"}
+OF_EDGES = {"weights": "weight", "edge_labels": "label", "edge_attributes": "attributes"}
+"""What a batch may carry, each with its name in networkx."""
+_TYPES = {"vertex_offsets": np.int64, "row_offsets": np.int64, "neighbours": np.int32} | {
+    name: np.int64 if name.endswith("labels") else np.float64 for name in (*OF_VERTICES, *OF_EDGES)
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,10 +38,17 @@ class Graphs:
     neighbours: NDArray[np.int32]
     labels: NDArray[np.int64] | None = None
     """One for each vertex of the batch."""
+    attributes: NDArray[np.float64] | None = None
+    """A row for each vertex."""
+    weights: NDArray[np.float64] | None = None
+    """One for each entry of `neighbours`, as the next two have."""
+    edge_labels: NDArray[np.int64] | None = None
+    edge_attributes: NDArray[np.float64] | None = None
+    names: Mapping[int, str] = field(default_factory=dict)
+    """The text that a label stands for, if it does."""
 
     def __post_init__(self) -> None:
-        types = {"vertex_offsets": np.int64, "row_offsets": np.int64, "neighbours": np.int32, "labels": np.int64}
-        for name, dtype in types.items():
+        for name, dtype in _TYPES.items():
             if (given := getattr(self, name)) is not None:
                 frozen = np.ascontiguousarray(given, dtype=dtype).view()
                 frozen.flags.writeable = False
@@ -41,13 +56,17 @@ class Graphs:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Through the constructor, so that a copy is read-only too and numba compiles one signature.
-        return Graphs, (*self.csr, self.labels)
+        return Graphs, (*(getattr(self, name) for name in _TYPES), dict(sorted(self.names.items())))
 
     @classmethod
-    def from_edges(cls, vertex_counts: ArrayLike, edges: ArrayLike, labels: ArrayLike | None = None) -> "Graphs":
-        """From (edges, 2) vertex numbers that run through the batch. Direction, repeats and loops are dropped."""
+    def from_edges(cls, vertex_counts: ArrayLike, edges: ArrayLike, labels: Any = None, **carried: Any) -> "Graphs":
+        """From (edges, 2) vertex numbers that run through the batch. Direction, repeats and loops are dropped.
+
+        `labels` and `attributes` have an entry for each vertex; `weights`, `edge_labels` and `edge_attributes` one for
+        each row of `edges`. Labels are whole numbers or text.
+        """
         counts = np.asarray(vertex_counts, dtype=np.int64)
-        offsets = _offsets(counts)
+        offsets = offsets_of(counts)
         total = int(offsets[-1])
         first = np.repeat(offsets[:-1], counts)
         tails, heads = np.asarray(edges, dtype=np.int64).reshape(-1, 2).T
@@ -55,44 +74,51 @@ class Graphs:
             raise InputError(f"an edge names a vertex outside 0 to {total - 1}")
         if (first[tails] != first[heads]).any():
             raise InputError("an edge joins two different graphs")
-        if labels is not None and np.shape(labels) != (total,):
-            raise InputError(f"{total} vertices need {total} labels, not an array of shape {np.shape(labels)}")
+        carried = {name: each for name, each in (carried | {"labels": labels}).items() if each is not None}
+        for name, each in carried.items():
+            if name not in (*OF_VERTICES, *OF_EDGES):
+                raise unknown("argument", name, (*OF_VERTICES, *OF_EDGES))
+            count, things = (total, "vertices") if name in OF_VERTICES else (len(tails), "edges")
+            if np.shape(each)[:1] != (count,) or (name.endswith("labels") and np.ndim(each) > 1):
+                raise InputError(f"{count} {things} need {count} {name}, not an array of shape {np.shape(each)}")
+        carried |= {name: np.concatenate([carried[name]] * 2) for name in OF_EDGES if name in carried}
         both_ways = np.concatenate([tails, heads]), np.concatenate([heads, tails]) - np.tile(first[tails], 2)
-        return cls(
-            offsets, *_sorted_rows(np.arange(total) - first, *both_ways), None if labels is None else np.asarray(labels)
-        )
+        return cls._from_arcs(counts, *both_ways, carried)
 
     @classmethod
-    def from_networkx(cls, graphs: Iterable["nx.Graph"], label: str | None = "label") -> "Graphs":
-        """Vertices keep each graph's own order. The integer attribute `label` is kept, if the vertices have it."""
-        counts: list[int] = []
-        rows: list[Collection[int]] = []
-        attributes: list[Mapping[Any, Any]] = []
-        for given in graphs:
-            graph = given.to_undirected() if given.is_directed() else given
-            # networkx's own dicts, as its algorithms use them: making the public views costs as much as all the rest.
-            adjacency = graph._adj
-            if list(adjacency) == list(range(len(adjacency))):
-                rows += adjacency.values()
-            else:
-                number = dict(zip(adjacency, count()))
-                rows += [[number[vertex] for vertex in row] for row in adjacency.values()]
-            counts.append(len(adjacency))
-            attributes += map(graph._node.__getitem__, adjacency)
-        labels = [each.get(label) for each in attributes] if any(attributes) else []
-        types = set(map(type, labels))
-        is_labelled = not types <= {type(None)}
-        if is_labelled and not all(issubclass(kind, int | np.integer) for kind in types):
-            raise InputError(f"the attribute '{label}' must be an integer on every vertex; label=None ignores it")
-        sizes = np.array(counts, dtype=np.int64)
-        tails = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64, len(rows)))
-        ends = list(chain.from_iterable(rows))
-        try:
-            heads = np.asarray(array("I", ends))
-        except TypeError:  # Vertices such as 0.0 and 1.0 equal their numbers, but are not integers.
-            heads = np.array(ends, dtype=np.uint32)
-        csr = _offsets(sizes), *_sorted_rows(_ranges(0 * sizes, sizes), tails, heads)
-        return cls(*csr, np.array(labels) if is_labelled else None)
+    def from_networkx(
+        cls,
+        graphs: Iterable["nx.Graph"],
+        label: str | None = "label",
+        *,
+        attributes: str | None = "attributes",
+        weight: str | None = "weight",
+        edge_label: str | None = "label",
+        edge_attributes: str | None = "attributes",
+    ) -> "Graphs":
+        """Vertices keep each graph's own order. The arguments name the attributes to keep, where there are any."""
+        sizes, tails, heads, vertices, arcs = listing_of(graphs)
+        carried = {
+            "labels": values_of(vertices, label, "vertex"),
+            "attributes": values_of(vertices, attributes, "vertex"),
+            "weights": values_of(arcs, weight, "edge", default=1.0),
+            "edge_labels": values_of(arcs, edge_label, "edge"),
+            "edge_attributes": values_of(arcs, edge_attributes, "edge"),
+        }
+        return cls._from_arcs(sizes, tails, heads, {name: each for name, each in carried.items() if each is not None})
+
+    @classmethod
+    def _from_arcs(cls, sizes: NDArray, tails: NDArray, heads: NDArray, carried: dict[str, Any]) -> "Graphs":
+        names: dict[int, str] = {}
+        parts: dict[str, Any] = {
+            name: coded(each, names) if name.endswith("labels") else finite(each, name, columns=name != "weights")
+            for name, each in carried.items()
+        }
+        of_edges = {name: parts.pop(name) for name in OF_EDGES if name in parts}
+        parts |= sorted_rows(ranges(0 * sizes, sizes), tails, heads, of_edges)
+        if "weights" in parts and (parts["weights"] == 1).all():
+            del parts["weights"]
+        return cls(offsets_of(sizes), **parts, names=names)
 
     @classmethod
     def from_bit_rows(cls, rows: ArrayLike, vertex_counts: ArrayLike) -> "Graphs":
@@ -101,17 +127,20 @@ class Graphs:
         counts = np.broadcast_to(np.asarray(vertex_counts, dtype=np.int64), len(words))
         used = words[np.arange(words.shape[1]) < counts[:, None]]
         bits = np.unpackbits(used.view(np.uint8).reshape(-1, 8), axis=1, count=words.shape[1], bitorder="little")
-        return cls(_offsets(counts), _offsets(np.bitwise_count(used)), np.nonzero(bits)[1].astype(np.int32))
+        return cls(offsets_of(counts), offsets_of(np.bitwise_count(used)), np.nonzero(bits)[1].astype(np.int32))
 
     @classmethod
     def concatenate(cls, batches: Sequence["Graphs"]) -> "Graphs":
-        """One batch after another. Labels are kept if all have them."""
-        labels = [batch.labels for batch in batches if batch.labels is not None]
+        """One batch after another. Labels and attributes are kept if all have them; an absent weight is 1."""
+        if any(batch.weights is not None for batch in batches):
+            batches = [replace(batch, weights=batch.arc_weights()) for batch in batches]
+        shared = set.intersection(*(set(batch.carried()) for batch in batches))
         return cls(
-            _offsets(np.concatenate([batch.vertex_counts for batch in batches])),
-            _offsets(np.concatenate([batch.degrees for batch in batches])),
+            offsets_of(np.concatenate([batch.vertex_counts for batch in batches])),
+            offsets_of(np.concatenate([batch.degrees for batch in batches])),
             np.concatenate([batch.neighbours for batch in batches]),
-            np.concatenate(labels) if len(labels) == len(batches) else None,
+            **{name: np.concatenate([getattr(batch, name) for batch in batches]) for name in shared},
+            names={code: text for batch in batches for code, text in batch.names.items()},
         )
 
     def __len__(self) -> int:
@@ -123,19 +152,19 @@ class Graphs:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Graphs):
             return NotImplemented
-        pairs: Iterable[tuple[Any, Any]] = zip((*self.csr, self.labels), (*other.csr, other.labels), strict=True)
-        return all(np.array_equal(ours, theirs) for ours, theirs in pairs)
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _TYPES)
 
     def __getitem__(self, indices: Any) -> "Graphs":
         """The batch at an index array, a mask or a slice; one index gives a batch of one."""
         starts = np.atleast_1d(self.vertex_offsets[:-1][indices])
         stops = np.atleast_1d(self.vertex_offsets[1:][indices])
-        vertices = _ranges(starts, stops)
+        vertices, arcs = ranges(starts, stops), ranges(self.row_offsets[starts], self.row_offsets[stops])
         return Graphs(
-            _offsets(stops - starts),
-            _offsets(self.row_offsets[vertices + 1] - self.row_offsets[vertices]),
-            self.neighbours[_ranges(self.row_offsets[starts], self.row_offsets[stops])],
-            None if self.labels is None else self.labels[vertices],
+            offsets_of(stops - starts),
+            offsets_of(self.row_offsets[vertices + 1] - self.row_offsets[vertices]),
+            self.neighbours[arcs],
+            **{name: each[vertices if name in OF_VERTICES else arcs] for name, each in self.carried().items()},
+            names=self.names,
         )
 
     @property
@@ -160,29 +189,66 @@ class Graphs:
     def max_vertices(self) -> int:
         return int(self.vertex_counts.max(initial=0))
 
+    def carried(self) -> dict[str, NDArray]:
+        """By name, the labels, attributes and weights that the batch has."""
+        return {name: each for name in (*OF_VERTICES, *OF_EDGES) if (each := getattr(self, name)) is not None}
+
+    def without(self, *names: str) -> "Graphs":
+        """The same graphs, less some of what they carry."""
+        dropped: dict[str, Any] = dict.fromkeys(self.carried().keys() & names)
+        return replace(self, **dropped) if dropped else self
+
+    def arc_weights(self) -> NDArray[np.float64]:
+        """All 1 if there are none."""
+        return np.ones(len(self.neighbours)) if self.weights is None else self.weights
+
     def colours(self) -> NDArray[np.int64]:
         """A new array of the vertex labels; all 0 if there are none."""
         return np.zeros(self.vertex_offsets[-1], dtype=np.int64) if self.labels is None else self.labels.copy()
 
+    def arcs(self) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        """The tail and the head of each entry of `neighbours`, numbered through the batch."""
+        tails = np.repeat(np.arange(len(self.degrees)), self.degrees)
+        return tails, self.neighbours + np.repeat(self.vertex_offsets[:-1], 2 * self.edge_counts)
+
     def edges(self) -> NDArray[np.int64]:
         """Each edge once, as `from_edges` takes them."""
-        tails = np.repeat(np.arange(len(self.degrees)), self.degrees)
-        heads = self.neighbours + np.repeat(self.vertex_offsets[:-1], 2 * self.edge_counts)
+        tails, heads = self.arcs()
         return np.column_stack([tails, heads])[tails < heads]
 
+    def renumbered(self, order: NDArray[np.integer]) -> "Graphs":
+        """Vertex i of the new batch is vertex `order[i]` of this one, which must be in the same graph."""
+        tails, heads = (np.argsort(order)[ends] for ends in self.arcs())
+        carried = {name: each[order] if name in OF_VERTICES else each for name, each in self.carried().items()}
+        firsts = np.repeat(self.vertex_offsets[:-1], 2 * self.edge_counts)
+        return replace(self._from_arcs(self.vertex_counts, tails, heads - firsts, carried), names=self.names)
+
     def to_networkx(self) -> list["nx.Graph"]:
-        """New graphs on the vertices 0, 1, ..., with labels as the attribute "label"."""
+        """New graphs on the vertices 0, 1, ..., with the attributes that `from_networkx` reads by default."""
         import networkx as nx
 
+        tails, heads = self.arcs()
+        once = np.flatnonzero(tails < heads)
+        ends = np.column_stack([tails - heads + self.neighbours, self.neighbours])[once].tolist()
+        vertices, edges = self._records(OF_VERTICES, np.arange(len(self.degrees))), self._records(OF_EDGES, once)
         graphs = []
-        edges = np.split(self.edges(), np.cumsum(self.edge_counts)[:-1])
-        for start, stop, ends in zip(self.vertex_offsets[:-1], self.vertex_offsets[1:], edges, strict=False):
-            graph = nx.empty_graph(int(stop - start))
-            graph.add_edges_from((ends - start).tolist())
-            if self.labels is not None:
-                nx.set_node_attributes(graph, dict(enumerate(self.labels[start:stop].tolist())), "label")
+        for (start, stop), (first, last) in zip(
+            pairwise(self.vertex_offsets.tolist()), pairwise(offsets_of(self.edge_counts).tolist()), strict=True
+        ):
+            graph = nx.Graph()
+            graph.add_nodes_from(enumerate(vertices[start:stop]))
+            graph.add_edges_from((*pair, own) for pair, own in zip(ends[first:last], edges[first:last], strict=True))
             graphs.append(graph)
         return graphs
+
+    def _records(self, keys: Mapping[str, str], rows: NDArray[np.integer]) -> list[dict[str, Any]]:
+        records: list[dict[str, Any]] = [{} for _ in rows]
+        for name in keys.keys() & self.carried().keys():
+            values = getattr(self, name)[rows]
+            is_text = bool(self.names) and name.endswith("labels")
+            for record, value in zip(records, values if values.ndim > 1 else values.tolist(), strict=True):
+                record[keys[name]] = self.names.get(value, value) if is_text else value
+        return records
 
     def bit_rows(self, width: int | None = None) -> NDArray[np.uint64]:
         """New (graphs, width) words, zero-padded: bit u of `[g, v]` says whether u and v are adjacent in graph g."""
@@ -193,11 +259,14 @@ class Graphs:
         return rows
 
     def adjacency(self, width: int | None = None, dtype: DTypeLike = np.float64) -> NDArray[Any]:
-        """New (graphs, width, width) adjacency matrices, zero-padded."""
+        """New (graphs, width, width) adjacency matrices, zero-padded, with any weights."""
         width = self._width(width)
         matrices = np.zeros((len(self), width, width), dtype=np.uint8)
         _fill_adjacency(*self.csr, matrices)
-        return matrices.astype(dtype, copy=False)
+        converted = matrices.astype(dtype, copy=False)
+        if self.weights is not None:
+            converted[matrices.view(bool)] = self.weights  # Both are in the order of graph, row and column.
+        return converted
 
     def hashes(self, seed: int = 0) -> NDArray[np.uint64]:
         """A word for each graph that depends on its numbered edges and `seed` alone, to seed random choices."""
@@ -242,27 +311,6 @@ class GraphPairs:
 def sides(inputs: Graphs | GraphPairs) -> tuple[Graphs, ...]:
     """`(graphs,)` or `(parents, children)`, so that one piece of code serves both kinds."""
     return (inputs.parents, inputs.children) if isinstance(inputs, GraphPairs) else (inputs,)
-
-
-def _offsets(counts: NDArray[np.integer]) -> NDArray[np.int64]:
-    offsets = np.zeros(len(counts) + 1, dtype=np.int64)
-    np.cumsum(counts, dtype=np.int64, out=offsets[1:])
-    return offsets
-
-
-def _ranges(starts: NDArray[np.int64], stops: NDArray[np.int64]) -> NDArray[np.int64]:
-    """`start:stop` for each, end to end."""
-    offsets = _offsets(stops - starts)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts)
-
-
-def _sorted_rows(numbers: NDArray, tails: NDArray, heads: NDArray) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """Row offsets and neighbours, without loops or repeats. `numbers` and `heads` count within their graph."""
-    arcs = (tails << 32 | heads)[numbers[tails] != heads]
-    arcs.sort()
-    if (is_repeat := arcs[1:] == arcs[:-1]).any():
-        arcs = arcs[np.append(True, ~is_repeat)]
-    return _offsets(np.bincount(arcs >> 32, minlength=len(numbers))), arcs.astype(np.int32)
 
 
 @compiled

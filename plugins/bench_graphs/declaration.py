@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from bench_core import ClassifierSpec, declare, settings_of
 from bench_graphs.plugin import KINDS, VERTEX_ORDER
+from bench_graphs.reads import CARRIED, reading
 from bench_graphs.settings import FeatureSettings, accept_features
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -54,5 +55,6 @@ def feature_map(
         invariances=VERTEX_ORDER if invariant else {},
         accepts=accept_features,
         tune=tune or {},
+        reads=lambda _, facts: f"any of: {reading(facts, *CARRIED)}" if facts.get("carried") else reading(facts),
     )
     return declare(function, spec)

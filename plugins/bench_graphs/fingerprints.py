@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_graphs.containers import GraphPairs, Graphs
+from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.hashing import combine, mix
 
 SETTLING_STEPS = 32
@@ -35,7 +35,8 @@ def copies(graphs: Graphs) -> NDArray[np.uint64]:
     Refining from every vertex would be too slow for large graphs. So it is done only for graphs that plain refinement
     leaves alike, and only from the vertices of the rarest colour that repeats.
     """
-    colours, factors = graphs.colours().view(np.uint64), np.ones(len(graphs.neighbours), dtype=np.uint64)
+    colours = _keys(len(graphs.degrees), graphs.labels, graphs.attributes)
+    factors = _keys(len(graphs.neighbours), graphs.weights, graphs.edge_labels, graphs.edge_attributes) | np.uint64(1)
     words, scratch = np.zeros(len(graphs), dtype=np.uint64), np.empty((2, graphs.max_vertices), dtype=np.uint64)
     _settle(*graphs.csr, factors, colours, scratch, words)
     _, twins, counts = np.unique(words, return_inverse=True, return_counts=True)
@@ -52,7 +53,26 @@ def copies(graphs: Graphs) -> NDArray[np.uint64]:
 
 def pair_copies(pairs: GraphPairs) -> NDArray[np.uint64]:
     """Only pairs that are equal vertex for vertex, as a labelled question depends on the numbering."""
-    return pairs.hashes()
+    words = pairs.hashes()
+    for side in sides(pairs):
+        if side.carried():
+            _absorb(words, copies(side)[:, None])
+    return words
+
+
+def _keys(count: int, *carried: NDArray | None) -> NDArray[np.uint64]:
+    """A word for all that each vertex or arc carries."""
+    keys = np.zeros(count, dtype=np.uint64)
+    for values in (each for each in carried if each is not None and count):
+        _absorb(keys, (values + 0).reshape(count, -1).view(np.uint64))  # Adding 0 makes -0.0 into 0.0.
+    return keys
+
+
+@compiled
+def _absorb(keys: NDArray, words: NDArray) -> None:
+    for row in range(len(keys)):
+        for word in words[row]:
+            keys[row] = combine(keys[row], word)
 
 
 @compiled

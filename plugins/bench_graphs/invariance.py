@@ -16,6 +16,4 @@ def shuffle_vertices(inputs: Inputs, rng: np.random.Generator) -> Inputs:
         parents, children = shuffle_vertices(inputs.parents, rng), shuffle_vertices(inputs.children, rng)
         return replace(inputs, parents=parents, children=children)
     owners = np.repeat(np.arange(len(inputs)), inputs.vertex_counts)
-    order = np.lexsort((rng.random(len(owners)), owners))
-    labels = None if inputs.labels is None else inputs.labels[order]
-    return Graphs.from_edges(inputs.vertex_counts, np.argsort(order)[inputs.edges()], labels)
+    return inputs.renumbered(np.lexsort((rng.random(len(owners)), owners)))

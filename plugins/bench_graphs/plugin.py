@@ -5,12 +5,14 @@ from functools import partial
 from typing import Any
 
 from bench_core import ClassifierSpec, DatasetSpec, KindSpec, hookimpl
-from bench_graphs import settings
+from bench_graphs import grakel_inputs, settings
+from bench_graphs.reads import reading, structure_and_weights
 
 BENCH_API = 1
 
 KINDS = ("graph", "graph_pair")
-VERTEX_ORDER = {"vertex order": "bench_graphs.invariance:shuffle_vertices"}
+_SHUFFLE = ("vertex order", "bench_graphs.invariance:shuffle_vertices")
+VERTEX_ORDER = dict([_SHUFFLE])
 
 
 @hookimpl
@@ -22,6 +24,7 @@ def register_kinds() -> Iterator[KindSpec]:
         convert="bench_graphs.conversion:as_graphs",
         facts="bench_graphs.conversion:facts_of",
         copies="bench_graphs.fingerprints:copies",
+        shuffle=_SHUFFLE,
     )
     yield KindSpec(
         "graph_pair",
@@ -30,6 +33,7 @@ def register_kinds() -> Iterator[KindSpec]:
         convert="bench_graphs.conversion:as_pairs",
         facts="bench_graphs.conversion:facts_of",
         copies="bench_graphs.fingerprints:pair_copies",
+        shuffle=_SHUFFLE,
     )
 
 
@@ -40,7 +44,7 @@ def register_datasets() -> Iterator[DatasetSpec]:
         "bench_graphs.datasets.collection:build",
         "graph",
         settings.TuSettings,
-        "A TU data set from a folder, a zip or by name, under cross-validation; without one, a small generated set.",
+        "A TU data set from a folder, a zip or by name, or a table of SMILES; without one, a small generated set.",
         size_label="graphs",
         sample={},
         set_files=r"(.+?)_(?:A|graph_indicator)\.txt",
@@ -54,6 +58,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "graphlet",
         "bench_graphs.classifiers.kernels:graphlet",
         settings=settings.GraphletSettings,
+        reads="structure",
         summary="Frequencies of the 29 connected graphlets on 3 to 5 vertices, with an SVM.",
         accepts=settings.accept_features,
     )
@@ -61,30 +66,38 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "shortest_path",
         "bench_graphs.classifiers.kernels:shortest_path",
         settings=settings.ShortestPathSettings,
+        reads=lambda chosen, facts: reading(facts, "labels" if chosen.base_kernel == "dirac" else ""),
         summary="Counts of shortest paths by length and end labels, with an SVM.",
         accepts=partial(settings.accept_features, most_vertices=settings.MOST_PATH_VERTICES),
     )
-    yield invariant(
-        "wl",
-        "bench_graphs.classifiers.kernels:weisfeiler_lehman",
-        settings=settings.WlSettings,
-        summary="Weisfeiler-Lehman subtree counts, with an SVM.",
-        accepts=settings.accept_features,
-        sample={"iterations": 2},
-        tune={"iterations": settings.WL_ITERATION_GRID},
-    )
+    for name, target, summary in (
+        ("wl", "weisfeiler_lehman", "Weisfeiler-Lehman subtree counts, with an SVM."),
+        ("wl_oa", "optimal_assignment", "The Weisfeiler-Lehman optimal assignment kernel, with an SVM."),
+    ):
+        yield invariant(
+            name,
+            f"bench_graphs.classifiers.kernels:{target}",
+            settings=settings.WlSettings,
+            summary=summary,
+            accepts=settings.accept_features,
+            sample={"iterations": 2},
+            tune={"iterations": settings.WL_ITERATION_GRID},
+            reads=lambda chosen, facts: reading(facts, "labels", "edge_labels" if chosen.edge_labels else ""),
+        )
     yield invariant(
         "grakel",
         "bench_graphs.classifiers.library_kernel:GrakelClassifier",
         settings=settings.GrakelSettings,
         summary="Any GraKeL kernel, with an SVM; by default Weisfeiler-Lehman, as a library-speed baseline.",
         accepts=_accept_grakel,
+        reads=grakel_inputs.reads,
         needs={"grakel": "GraKeL comes with bench-core on Python 3.11 and 3.12, and has no release for 3.13."},
     )
     yield invariant(
         "spectral",
         "bench_graphs.classifiers.spectral:spectral",
-        settings=settings.FeatureSettings,
+        settings=settings.SpectralSettings,
+        reads=structure_and_weights,
         summary="Sorted Laplacian eigenvalues, with an SVM.",
         accepts=partial(settings.accept_features, most_vertices=settings.MOST_SPECTRAL_VERTICES),
     )
@@ -92,6 +105,24 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "edge_count",
         "bench_graphs.classifiers.edge_count:EdgeCount",
         summary="Vertex and edge counts alone, with boosted trees: the control that shows a dataset's shortcut.",
+        reads="vertex and edge counts",
+    )
+    yield invariant(
+        "label_histogram",
+        "bench_graphs.classifiers.kernels:label_histogram",
+        settings=settings.HistogramSettings,
+        summary="Counts of the vertex and edge labels, with an SVM: the control that is blind to structure.",
+        accepts=settings.accept_features,
+        reads=lambda _, facts: reading(facts, "labels", "edge_labels", structure="vertex count"),
+    )
+    yield invariant(
+        "gin",
+        "bench_graphs.classifiers.gin:Gin",
+        settings=settings.GinSettings,
+        summary="A graph isomorphism network from torch-geometric, stopped early on a tenth of the training data.",
+        sample={"epochs": 3, "layers": 2},
+        tune={"layers": (2, 4)},
+        reads=lambda _, facts: reading(facts, "labels", "attributes", "weights"),
     )
     yield ClassifierSpec(
         "spectral_lc",
@@ -100,6 +131,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         settings.SpectralLcSettings,
         "The spectral method on a random LC image of the parent in each trial, with a majority vote.",
         budget="trials",
+        reads="structure",
         accepts=settings.accept_lc,
         sample={"budgets": (1, 5), "training_images": 2},
     )
@@ -110,6 +142,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         settings.MlpSettings,
         "A perceptron with layers of 64, 240 and 20 on ordered adjacency matrices, pre-trained as an autoencoder.",
         sample={"epochs": 5, "pretraining_epochs": 1},
+        reads=_reads_an_image,
     )
     yield ClassifierSpec(
         "adjacency_cnn",
@@ -118,6 +151,13 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         settings.NetworkSettings,
         "A small convolutional network on ordered adjacency matrices.",
         sample={"epochs": 3},
+        reads=_reads_an_image,
+    )
+
+
+def _reads_an_image(chosen: settings.NetworkSettings, facts: Mapping[str, Any]) -> str:
+    return (
+        "structure" if facts.get("max_vertices", 0) <= chosen.side else f"structure of the first {chosen.side} vertices"
     )
 
 
@@ -126,3 +166,4 @@ def _accept_grakel(chosen: settings.GrakelSettings, facts: Mapping[str, Any]) ->
         from bench_graphs.classifiers.library_kernel import build_kernel
 
         build_kernel(chosen, seed=0)
+        grakel_inputs.require(chosen, facts)

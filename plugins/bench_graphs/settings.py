@@ -33,7 +33,18 @@ class FeatureSettings:
 class WlSettings(FeatureSettings):
     iterations: Annotated[int, Interval(ge=0, le=50)] | None = None
     """Unless it is set, it is tuned from 1 to 5."""
+    edge_labels: bool = True
     normalise: bool = True
+
+
+@dataclass(frozen=True)
+class SpectralSettings(FeatureSettings):
+    weights: bool = True
+
+
+@dataclass(frozen=True)
+class HistogramSettings(FeatureSettings):
+    kernel: Literal["linear", "rbf"] = "rbf"
 
 
 @dataclass(frozen=True)
@@ -70,6 +81,7 @@ class GrakelSettings:
     kernel: str = "WeisfeilerLehman"
     options: dict[str, Any] = field(default_factory=dict)
     """Arguments of the kernel's class. `base_graph_kernel` is a kernel's name, or {kernel: NAME, options: {...}}."""
+    weights: bool = True
     normalise: bool = True
 
 
@@ -91,13 +103,38 @@ class MlpSettings(NetworkSettings):
 
 
 @dataclass(frozen=True)
+class GinSettings:
+    layers: Annotated[int, Interval(ge=1, le=64)] = 4
+    hidden: Annotated[int, Interval(ge=1, le=4096)] = 32
+    dropout: Annotated[float, Interval(ge=0, lt=1)] = 0.3
+    epochs: Positive = 100
+    patience: Positive = 30
+    """Training stops after this many epochs without a better validation result."""
+    batch: Positive | None = None
+    """By default a sixteenth of the training set, from 32 to 128."""
+    learning_rate: Annotated[float, Gt(0)] = 0.01
+    """At the start. It falls to zero along a cosine."""
+
+
+@dataclass(frozen=True)
 class TuSettings:
     path: str | None = None
-    """A folder or a zip, of one set or several."""
+    """A folder or a zip, of one set or several; or a table of SMILES."""
     name: str | None = None
     """The set to download, or to pick where `path` holds several. With neither, a small set is generated."""
     url: str = "https://www.chrsmrrs.com/graphkerneldatasets/{name}.zip"
     vertex_labels: bool = True
+    edge_labels: bool = True
+    attributes: bool = True
+    """Of vertices and edges, weights included."""
+    min_vertices: Positive = 1
+    max_vertices: Positive | None = None
+    classes: dict[str, list[str]] = field(default_factory=dict)
+    """By the name of a set, the only classes to keep."""
+    smiles: str | None = None
+    label: str | None = None
+    id: str | None = None
+    """These three name the columns of a table of SMILES."""
 
 
 def accept_features(settings: FeatureSettings, facts: Mapping[str, Any], most_vertices: int | None = None) -> None:

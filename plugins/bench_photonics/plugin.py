@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from bench_core import ClassifierSpec, Machine, RuntimeSpec, hookimpl
-from bench_photonics.settings import DeviceSettings, OrbitSettings, VoteSettings, accepts_graphs
+from bench_graphs import structure_and_weights
+from bench_photonics.settings import (
+    ClickSettings,
+    DeviceSettings,
+    OrbitSettings,
+    VoteSettings,
+    accepts_graphs,
+)
 
 BENCH_API = 1
 
@@ -19,18 +26,33 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         budget="shots",
         workload="gbs",
         accepts=accepts_graphs,
+        reads=structure_and_weights,
         sample={"budgets": (1, 101), "training_trials": 2},
     )
     yield ClassifierSpec(
         "gbs_orbit",
-        "bench_photonics.classifiers.orbits:OrbitSvm",
+        "bench_photonics.classifiers.orbits:orbit_svm",
         kinds=("graph_pair", "graph"),
         settings=OrbitSettings,
         summary="Frequencies of photon-pattern orbits over many shots, and an SVM",
         budget="shots",
         workload="gbs",
         accepts=accepts_graphs,
+        reads=structure_and_weights,
+        invariances={"vertex order": None},
         sample={"budgets": (10, 200)},
+    )
+    yield ClassifierSpec(
+        "gbs_clicks",
+        "bench_photonics.classifiers.clicks:click_svm",
+        kinds=("graph_pair", "graph"),
+        settings=ClickSettings,
+        summary="Frequencies of the number of clicks, or of the first modes' patterns, and an SVM",
+        budget="shots",
+        workload="gbs",
+        accepts=accepts_graphs,
+        reads=structure_and_weights,
+        sample={"budgets": (10, 200), "features": "nu"},
     )
 
 

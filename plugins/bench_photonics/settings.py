@@ -26,6 +26,8 @@ class Optics:
 
     squeezing_db: Annotated[float, Ge(0), Le(MOST_SQUEEZING_DB)] = 5.0
     """Of the most squeezed mode."""
+    mean_photons: Annotated[float, Gt(0), Le(1e4)] | None = None
+    """In all modes, before any loss. If it is set, each graph gets the squeezing that gives it."""
     coupling_efficiency: Efficiency = 0.80
     detector_efficiency: Efficiency = 0.95
     chip_loss_db_per_cm: Annotated[float, Ge(0), Le(1e4)] = 0.25
@@ -47,9 +49,11 @@ class DeviceSettings(Optics):
 
 @dataclass(frozen=True)
 class ShotSettings(Optics):
-    """What both classifiers have."""
+    """What all the classifiers have."""
 
-    sampler: Literal["walks", "thewalrus"] = "walks"
+    sampler: Sampler = "auto"
+    weights: bool = True
+    """Whether the matrix has the graph's weights."""
     budgets: tuple[int, ...] = (1, 11, 101, 1001, 5001)
     """Shots of each graph for one decision."""
 
@@ -79,6 +83,26 @@ class OrbitSettings(ShotSettings):
     max_photons: Annotated[int, Ge(1), Le(10)] = 6
     """Orbits of up to this many photons have a feature each."""
     kernel: Literal["linear", "rbf"] = "rbf"
+
+
+@dataclass(frozen=True)
+class ClickSettings(ShotSettings):
+    """The defaults are those of Anteneh and Pfister (arXiv:2301.01232): no loss, and detectors that only click."""
+
+    mean_photons: Annotated[float, Gt(0), Le(1e4)] | None = 5.0
+    coupling_efficiency: Efficiency = 1.0
+    detector_efficiency: Efficiency = 1.0
+    chip_loss_db_per_cm: Annotated[float, Ge(0), Le(1e4)] = 0.0
+    detection: Detection = "threshold"
+    budgets: tuple[int, ...] = (6000,)
+    """Shots of each graph that are kept."""
+    features: Literal["mu", "nu"] = "mu"
+    """How often each number of clicks comes, or each pattern of the first `modes`."""
+    modes: Annotated[int, Ge(1), Le(12)] = 5
+    max_clicks: Annotated[int, Ge(1), Le(1000)] = 6
+    """A shot with more is drawn again."""
+    learner: Literal["published", "tuned"] = "published"
+    """Their RBF SVM, or the shared one, which tunes its width too."""
 
 
 def check_modes(modes: int, sampler: str) -> None:

@@ -19,7 +19,7 @@ _SECONDS_A_SIDE = 3.0
 
 
 def main() -> int:
-    found = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    found = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if each.name != "__main__"]
     known = [name for name in found if "def comparisons(" in Path(__file__).with_name(f"{name}.py").read_text("utf-8")]
     parser = argparse.ArgumentParser("python -m suites.peers", description=__doc__)
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"default: {', '.join(known)}")

@@ -11,12 +11,21 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import orbit_count
-from grakel import GraphletSampling, ShortestPath, WeisfeilerLehman
+from grakel import GraphletSampling, ShortestPath, WeisfeilerLehman, WeisfeilerLehmanOptimalAssignment
 from grakel.datasets.base import read_data
 from numpy.typing import NDArray
 
 from bench_core import InputError, fetch_archive
-from bench_graphs import GraphPairs, Graphs, graphlet_counts, kernel_matrix, path_counts, read_tu, subtree_counts
+from bench_graphs import (
+    Counts,
+    GraphPairs,
+    Graphs,
+    graphlet_counts,
+    kernel_matrix,
+    path_counts,
+    read_tu,
+    subtree_counts,
+)
 from bench_graphs.classifiers.spectral import SpectralLc
 from bench_graphs.datasets.tu import find_set
 from bench_graphs.features.graphlet_shapes import shape_matrices
@@ -37,7 +46,9 @@ def comparisons(seed: int) -> Iterator[Comparison]:
             print(f"Left out {name}: {str(error).splitlines()[0]}")
             continue
         graphs, _ = read_tu(stem.parent)
-        yield from _kernels(name, graphs.to_networkx(), labelled=graphs.labels is not None, target=5)
+        yield from _kernels(
+            name, graphs.without("edge_labels").to_networkx(), labelled=graphs.labels is not None, target=5
+        )
         ours, theirs = partial(read_tu, stem.parent), partial(_grakel_read, stem)
         yield Comparison(f"Reading {name}", "GraKeL", 2, ours, theirs, _same_set)
     yield _graphlets_beside_grakel(small)
@@ -75,11 +86,17 @@ def _kernels(name: str, graphs: list[nx.Graph], labelled: bool, target: float) -
     """From networkx graphs to the Gram matrix, on both sides."""
     for work, counts, kernel in (
         ("WL", partial(subtree_counts, iterations=WL_ITERATIONS), partial(WeisfeilerLehman, n_iter=WL_ITERATIONS)),
+        ("WL-OA", _subtrees_in_unary, partial(WeisfeilerLehmanOptimalAssignment, n_iter=WL_ITERATIONS)),
         ("Shortest-path", path_counts, partial(ShortestPath, with_labels=labelled)),
     ):
         ours, theirs = partial(_our_gram, counts, graphs), partial(_grakel_gram, kernel, graphs)
         warm = partial(_grakel_gram, kernel, graphs[:5])
-        yield Comparison(f"{work} kernel, {name}", "GraKeL", target, ours, theirs, np.allclose, warm_peer=warm)
+        goal = 20 if work == "WL-OA" else target
+        yield Comparison(f"{work} kernel, {name}", "GraKeL", goal, ours, theirs, np.allclose, warm_peer=warm)
+
+
+def _subtrees_in_unary(graphs: Graphs) -> Counts:
+    return subtree_counts(graphs, WL_ITERATIONS).in_unary()
 
 
 def _our_gram(counts: Any, graphs: list[nx.Graph]) -> NDArray:

@@ -6,6 +6,7 @@ from itertools import chain
 from bench_core.analysis.times import curves
 from bench_core.report.answer import control, device, soonest
 from bench_core.report.answer.phrases import MOST_NAMES
+from bench_core.report.answer.reading import leaning_on_order, what_is_read
 from bench_core.report.blocks import Notice
 from bench_core.report.formats import counted, join_words
 from bench_core.report.views import drawn_views, views
@@ -25,7 +26,7 @@ def paragraphs(study: Study) -> list[str]:
         ]
         texts = [text for part in parts if (text := " ".join(part))]
         found += texts if len(views(study)) == 1 else [" ".join(texts)]
-    return [*found, *map(Notice, cautions(study))]
+    return [*found, *what_is_read(study), *map(Notice, cautions(study))]
 
 
 def cautions(study: Study) -> Iterator[str]:
@@ -36,6 +37,7 @@ def cautions(study: Study) -> Iterator[str]:
             f"{len(failed):,} of {counted(len(cells), 'cell')} failed ({causes}), of "
             f"{join_words(failed['classifier'].unique(), MOST_NAMES)}. They count toward no accuracy or time."
         )
+    yield from leaning_on_order(study)
     for name, cause in study.provenance.get("left_out", {}).items():
         yield f"The suite's classifier {name} was left out, as {cause}"
     if len(hosts := {curve.host for curve in curves(study)}) > 1:

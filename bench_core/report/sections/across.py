@@ -12,6 +12,7 @@ from bench_core.analysis.evidence import grouped
 from bench_core.analysis.ranks import Ranking, rank_tests, ranking
 from bench_core.metrics import METRIC_NAMES
 from bench_core.report.answer.across import across_table, rank_sentences
+from bench_core.report.answer.reading import what_is_read
 from bench_core.report.axes import label_panels, legend, panels, percent_axis, time_axis
 from bench_core.report.blocks import Block, Figure, Section
 from bench_core.report.formats import format_p, format_percent, format_seconds
@@ -26,7 +27,7 @@ ROW_INCHES = 0.2
 def across_datasets(study: Study) -> Section | None:
     if len(entries(study)) < 2:
         return None
-    blocks: list[Block] = [across_table(study), " ".join(rank_sentences(study))]
+    blocks: list[Block] = [across_table(study), " ".join(rank_sentences(study)), *what_is_read(study)]
     rows = overall(study)
     if len(ranking(study).ranks) > 1:
         blocks.append(_rank_figure(ranking(study), {row.key.method: row.key.classifier for row in rows}))

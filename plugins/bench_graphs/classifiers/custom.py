@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from bench_core import InputError
-from bench_graphs.classifiers.features import Description, FeatureClassifier
+from bench_graphs.classifiers.features import DENSE_KEYS, Description, FeatureClassifier
 from bench_graphs.containers import Graphs
 from bench_graphs.features.counts import Counts
 from bench_graphs.settings import FeatureSettings
-
-DENSE_KEYS = 256
-"""A dict with few keys is most likely named statistics on different scales, which need standardising."""
 
 
 def custom_classifier(

@@ -13,6 +13,9 @@ from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.features.counts import Counts
 from bench_graphs.settings import FeatureSettings
 
+DENSE_KEYS = 256
+"""Few keys are most likely named statistics on different scales, which need standardising."""
+
 Description = NDArray[np.float64] | Counts
 """A row for each graph. Arrays of different widths are matched by padding with zeros."""
 

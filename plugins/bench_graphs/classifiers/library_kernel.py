@@ -14,14 +14,13 @@ from numpy.typing import NDArray
 from bench_core import InputError, Metric, unknown
 from bench_core.learning import Svm
 from bench_graphs.containers import GraphPairs, Graphs, sides
+from bench_graphs.grakel_inputs import base_of, folded_name, read_by
 from bench_graphs.settings import WL_ITERATIONS, GrakelSettings
 
 KERNELS: dict[str, Any] = {
     name: kernel for name, kernel in vars(grakel.kernels).items() if inspect.isclass(kernel) and kernel != Kernel
 }
-NEED_EDGE_LABELS = ("EdgeHistogram", "NeighborhoodSubgraphPairwiseDistance", "SubgraphMatching")
-NEED_VECTORS = ("GraphHopper", "MultiscaleLaplacian", "PropagationAttr", "ShortestPathAttr")
-"""These get each vertex label one-hot, in place of continuous attributes."""
+INHERITED = ("normalize", "verbose", "n_jobs")
 ENTRIES_AT_ONCE = 4_000_000
 """GraKeL holds about ten copies of the kernel values that it is asked for, so larger matrices come in strips."""
 
@@ -43,7 +42,7 @@ class GrakelClassifier:
         self.colours = np.unique(np.concatenate([side.colours() for side in sides(inputs)]))
         total = np.zeros((len(inputs), len(inputs)))
         for kernel, side in zip(self.kernels, sides(inputs), strict=True):
-            gram = self._gram(kernel, self._convert(side, kernel))
+            gram = self._gram(kernel, self._convert(side))
             self.scales.append(self._scale(gram.diagonal()))
             gram *= self.scales[-1]
             gram *= self.scales[-1][:, None]
@@ -81,7 +80,7 @@ class GrakelClassifier:
         total: Any = 0.0
         for fitted, scale, side in zip(self.kernels, self.scales, sides(inputs), strict=True):
             kernel = _disposable(fitted)
-            gram = self._finite(kernel.transform(self._convert(side, kernel)))
+            gram = self._finite(kernel.transform(self._convert(side)))
             own = self._scale(kernel.diagonal()[1]) if self.settings.normalise else np.ones(1)
             total = total + gram * scale * own[:, None]
         return total
@@ -89,9 +88,13 @@ class GrakelClassifier:
     def details(self) -> dict[str, Any]:
         return self.svm.details()
 
-    def _convert(self, graphs: Graphs, kernel: Kernel) -> list[list[Any]]:
-        name = type(kernel).__name__
-        return to_grakel(graphs, name in NEED_EDGE_LABELS, self.colours if name in NEED_VECTORS else None)
+    def _convert(self, graphs: Graphs) -> list[list[Any]]:
+        used = read_by(self.settings)
+        vertices = None
+        if "attributes" in used:
+            one_hot = graphs.attributes is None
+            vertices = list(1.0 * (graphs.colours()[:, None] == self.colours) if one_hot else graphs.attributes.copy())  # type: ignore[union-attr]
+        return to_grakel(graphs if "weights" in used else graphs.without("weights"), vertices, "edge_labels" in used)
 
     def _finite(self, values: Any) -> NDArray[np.float64]:
         if not np.isfinite(values).all():
@@ -109,8 +112,7 @@ class GrakelClassifier:
 
 
 def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
-    """The kernel may be named as its class is, or in GraKeL's snake case."""
-    spelled = {name.lower(): name for name in KERNELS}.get(settings.kernel.replace("_", "").lower())
+    spelled = {name.lower(): name for name in KERNELS}.get(folded_name(settings.kernel))
     if spelled is None:
         raise unknown("GraKeL kernel", settings.kernel, KERNELS)
     accepted = set(inspect.signature(KERNELS[spelled]).parameters) - {"normalize"}
@@ -120,30 +122,29 @@ def build_kernel(settings: GrakelSettings, seed: int) -> Kernel:
     if spelled == "WeisfeilerLehman":
         defaults["n_iter"] = WL_ITERATIONS
     options = defaults | settings.options
-    if isinstance(base := options.get("base_graph_kernel"), str | dict):
-        options["base_graph_kernel"] = _base_kernel({"kernel": base} if isinstance(base, str) else base, seed)
+    if base := base_of(settings):  # GraKeL's frameworks take a class and its arguments.
+        kernel = build_kernel(base, seed)
+        own = {name: each for name, each in kernel.get_params(deep=False).items() if name not in INHERITED}
+        options["base_graph_kernel"] = type(kernel), own
     return KERNELS[spelled](**options, normalize=False)
 
 
-def _base_kernel(given: dict[str, Any], seed: int) -> tuple[type[Kernel], dict[str, Any]]:
-    """A class and its arguments, as GraKeL's frameworks take them."""
-    for name in given.keys() - {"kernel", "options"}:
-        raise unknown("entry of base_graph_kernel", name, ["kernel", "options"])
-    kernel = build_kernel(GrakelSettings(**given), seed)
-    inherited = ("normalize", "verbose", "n_jobs")
-    return type(kernel), {name: value for name, value in kernel.get_params(deep=False).items() if name not in inherited}
-
-
-def to_grakel(graphs: Graphs, edge_labels: bool = False, one_hot: NDArray | None = None) -> list[list[Any]]:
+def to_grakel(graphs: Graphs, vertices: list[Any] | None = None, edge_labels: bool = False) -> list[list[Any]]:
     """Edge dictionaries with a key for every vertex, since an edge list would lose the isolated ones."""
     offsets, rows, neighbours = (array.tolist() for array in graphs.csr)
-    colours = graphs.colours().tolist() if one_hot is None else list(1.0 * (graphs.colours()[:, None] == one_hot))
+    vertices = graphs.colours().tolist() if vertices is None else vertices
+    weights = None if graphs.weights is None else graphs.weights.tolist()
+    bonds = [0] * len(neighbours) if graphs.edge_labels is None else graphs.edge_labels.tolist()
     converted: list[list[Any]] = []
     for first, stop in pairwise(offsets):
-        edges = {v - first: dict.fromkeys(neighbours[rows[v] : rows[v + 1]], 1.0) for v in range(first, stop)}
-        converted.append([edges, dict(enumerate(colours[first:stop]))])
+        edges = {}
+        for vertex, arcs in enumerate(map(slice, rows[first:stop], rows[first + 1 : stop + 1])):
+            heads = neighbours[arcs]
+            edges[vertex] = dict(zip(heads, weights[arcs], strict=True)) if weights else dict.fromkeys(heads, 1.0)
+        converted.append([edges, dict(enumerate(vertices[first:stop]))])
         if edge_labels:
-            converted[-1].append({(tail, head): 0 for tail, heads in edges.items() for head in heads})
+            ends = ((tail, head) for tail, heads in edges.items() for head in heads)
+            converted[-1].append(dict(zip(ends, bonds[rows[first] : rows[stop]], strict=True)))
     return converted
 
 

@@ -11,17 +11,18 @@ from bench_core import InputError, MajorityVote, Metric, compiled, derive_seed
 from bench_core.learning import Svm
 from bench_graphs.bit_rows import bit, complement_locally
 from bench_graphs.classifiers.features import FeatureClassifier
-from bench_graphs.containers import GraphPairs
+from bench_graphs.containers import GraphPairs, sides
 from bench_graphs.features.spectra import laplacian_spectra, spectra_of_bit_rows
 from bench_graphs.hashing import combine
 from bench_graphs.minors.certificate import apply_step
-from bench_graphs.settings import FeatureSettings, SpectralLcSettings
+from bench_graphs.settings import SpectralLcSettings, SpectralSettings
 
 IMAGES_AT_ONCE = 2048
 
 
-def spectral(settings: FeatureSettings, seed: int) -> FeatureClassifier:
-    return FeatureClassifier(laplacian_spectra, settings, seed)
+def spectral(settings: SpectralSettings, seed: int) -> FeatureClassifier:
+    unused = () if settings.weights else ("weights",)
+    return FeatureClassifier(lambda graphs: laplacian_spectra(graphs.without(*unused)), settings, seed)
 
 
 class SpectralLc(MajorityVote):
@@ -65,7 +66,7 @@ class SpectralLc(MajorityVote):
     def _encode(self, pairs: GraphPairs, seed: int) -> tuple[NDArray, NDArray, NDArray]:
         """What all of a pair's trials share: the parent's rows, the random stream and the child's spectrum."""
         rows = pairs.parents.bit_rows(max(self.widths[0], pairs.parents.max_vertices))
-        return rows, pairs.hashes(seed), laplacian_spectra(pairs.children, self.widths[1])
+        return rows, pairs.hashes(seed), laplacian_spectra(pairs.children.without("weights"), self.widths[1])
 
     def _features(
         self, rows: NDArray, streams: NDArray, children: NDArray, owners: NDArray, trials: NDArray
@@ -75,7 +76,7 @@ class SpectralLc(MajorityVote):
         return np.hstack([spectra_of_bit_rows(images)[:, : self.widths[0]], children.take(owners, axis=0)])
 
     def _vote_with_libraries(self, pairs: GraphPairs, budget: int, votes: NDArray) -> NDArray[np.integer]:
-        graphs = zip(pairs.parents.to_networkx(), pairs.children.to_networkx(), strict=True)
+        graphs = zip(*(side.without("weights").to_networkx() for side in sides(pairs)), strict=True)
         for own_votes, (parent, child), stream in zip(votes, graphs, pairs.hashes(self.predict_seed), strict=True):
             child_spectrum = _library_spectrum(child, self.widths[1])
             for subset in _subsets(np.full(budget, stream), np.arange(budget)).tolist():

@@ -2,23 +2,35 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import InputError, TextTable, read_table, unknown, unpack_archive
-from bench_graphs.containers import Graphs
+from bench_graphs.arrays import ConflictError
+from bench_graphs.containers import OF_VERTICES, Graphs
+from bench_graphs.conversion import as_weights
+from bench_graphs.settings import TuSettings
 
-EDGES, OWNERS, CLASSES, VERTEX_LABELS = "_A.txt", "_graph_indicator.txt", "_graph_labels.txt", "_node_labels.txt"
+EDGES, OWNERS, CLASSES = "_A.txt", "_graph_indicator.txt", "_graph_labels.txt"
+CARRIED_FILES = {
+    "labels": ("_node_labels.txt", "vertex_labels"),
+    "attributes": ("_node_attributes.txt", "attributes"),
+    "edge_labels": ("_edge_labels.txt", "edge_labels"),
+    "edge_attributes": ("_edge_attributes.txt", "attributes"),
+}
+"""For what graphs may carry: the ending of its file, and the setting that leaves that unopened."""
+ENDINGS = (EDGES, OWNERS, CLASSES, *(ending for ending, _ in CARRIED_FILES.values()))
 TARGETS = "_graph_attributes.txt"
 FOLDER_LEVELS = 4
+_EVERYTHING = TuSettings()
 
 
 def read_tu(path: str | PathLike[str], name: str | None = None) -> tuple[Graphs, NDArray]:
-    """The graphs, with vertex labels if there are any, and their classes, from a folder or a zip.
+    """The graphs, with their labels and attributes, and their classes, from a folder or a zip.
 
-    `name` picks one of several sets. Edges are made undirected and simple. Edge labels and attributes are not read.
-    Graphs without a vertex are left out.
+    `name` picks one of several sets. Edges are made undirected and simple. Graphs without a vertex are left out.
     """
     return read_set(find_set(Path(path), name))[:2]
 
@@ -30,7 +42,7 @@ def find_set(path: Path, name: str | None) -> Path:
         raise InputError(f"{path}: no such folder or file. Give a TU folder, which holds NAME{EDGES}, or a zip of one.")
     folder = path
     if path.is_file():
-        for ending in (EDGES, OWNERS, CLASSES, VERTEX_LABELS):
+        for ending in ENDINGS:
             if path.name.endswith(ending):
                 return path.with_name(path.name.removesuffix(ending))
         folder = unpack_archive(path)
@@ -49,10 +61,10 @@ def find_set(path: Path, name: str | None) -> Path:
     raise InputError(f"{path} holds no TU set: there is no file NAME{EDGES} in it or in its subfolders.")
 
 
-def read_set(stem: Path, vertex_labels: bool = True) -> tuple[Graphs, NDArray, NDArray[np.bool_]]:
+def read_set(stem: Path, settings: TuSettings = _EVERYTHING) -> tuple[Graphs, NDArray, NDArray[np.bool_]]:
     """The graphs, their classes, and which of those that the files list are kept, for having a vertex."""
-    edge_file, owner_file, class_file, label_file, target_file = (
-        stem.with_name(stem.name + ending) for ending in (EDGES, OWNERS, CLASSES, VERTEX_LABELS, TARGETS)
+    edge_file, owner_file, class_file, target_file = (
+        stem.with_name(stem.name + ending) for ending in (EDGES, OWNERS, CLASSES, TARGETS)
     )
     if target_file.exists() and not class_file.exists():
         raise InputError(f"{stem}: this is a regression set, with {target_file.name} in place of classes.")
@@ -65,17 +77,48 @@ def read_set(stem: Path, vertex_labels: bool = True) -> tuple[Graphs, NDArray, N
     may_be_titled = classes.dtype.kind == "U" and classes[0] not in classes[1:]
     if len(classes) <= owners.max() or (len(classes) > owners.max() + 1 and may_be_titled):
         raise InputError(f"{class_file}: it has {len(classes):,} labels, but there are {owners.max() + 1:,} graphs.")
-    labels = None
-    if vertex_labels and label_file.exists():
-        labels = _labels(read_table(label_file), " Set dataset.vertex_labels=false to read the graphs without them.")
-        if len(labels) != len(owners):
-            raise InputError(f"{label_file}: it has {len(labels):,} labels, but there are {len(owners):,} vertices.")
-        labels = labels if labels.dtype == np.int64 else np.unique(labels, return_inverse=True)[1]
-    if (np.diff(owners) < 0).any():
-        order = np.argsort(owners, kind="stable")
-        edges, labels = np.argsort(order)[edges], None if labels is None else labels[order]
-    sizes = np.bincount(owners, minlength=len(classes))
-    return Graphs.from_edges(sizes[sizes > 0], edges, labels), classes[sizes > 0], sizes > 0
+    order, sizes = np.argsort(owners, kind="stable"), np.bincount(owners, minlength=len(classes))
+    carried = _carried(stem, settings, len(owners), len(edges))
+    carried |= {name: carried[name][order] for name in OF_VERTICES if name in carried}
+    carried |= as_weights(carried.pop("edge_attributes", None))
+    try:
+        graphs = Graphs.from_edges(sizes[sizes > 0], np.argsort(order)[edges], **carried)
+    except ConflictError as conflict:
+        ending, setting = CARRIED_FILES.get(conflict.name, CARRIED_FILES["edge_attributes"])
+        tail, head = order[list(conflict.ends)] + 1
+        cause = f"the edge {tail}, {head} has two different values, but edges are undirected and single."
+        raise InputError(f"{stem}{ending}: {cause}{_without(setting)}") from None
+    return graphs, classes[sizes > 0], sizes > 0
+
+
+def _carried(stem: Path, settings: TuSettings, vertices: int, edges: int) -> dict[str, Any]:
+    carried = {}
+    for name, (ending, setting) in CARRIED_FILES.items():
+        if getattr(settings, setting) and (path := stem.with_name(stem.name + ending)).exists():
+            read = _labels if name.endswith("labels") else _attributes
+            carried[name] = values = read(read_table(path), _without(setting))
+            count, things = (vertices, "vertices") if name in OF_VERTICES else (edges, f"rows in {stem.name}{EDGES}")
+            if len(values) != count:
+                what = name.removeprefix("edge_")
+                raise InputError(
+                    f"{path}: it has {len(values):,} {what}, but there are {count:,} {things}.{_without(setting)}"
+                )
+    return carried
+
+
+def _without(setting: str) -> str:
+    return f" Set dataset.{setting}=false to read the graphs without them."
+
+
+def _attributes(table: TextTable, remedy: str) -> NDArray[np.float64]:
+    try:
+        frame = table.parse()
+        values = table.numbers(frame, range(frame.shape[1]))
+        for row, _ in np.argwhere(np.isnan(values))[:1]:
+            raise table.error(frame.index[row], "an attribute is missing.")
+    except InputError as error:
+        raise InputError(f"{error}{remedy}") from None
+    return values
 
 
 def _numbered(path: Path, width: int, things: str, most: float) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -11,6 +11,8 @@ from scipy import sparse
 
 from bench_core import compiled
 from bench_core.learning import InnerProducts, squared_norms
+from bench_graphs.arrays import offsets_of, ranges
+from bench_graphs.hashing import GOLDEN
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,17 @@ class Counts:
         lengths = np.sqrt(squared_norms(matrix))
         values = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
         return Counts(sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape), self.keys)
+
+    def in_unary(self) -> "Counts":
+        """A count of n as n ones, so that an inner product is the sum of the smaller counts: histogram intersection."""
+        matrix, counts = self.matrix, self.matrix.data.astype(np.int64)
+        widths = np.zeros(len(self.keys), dtype=np.int64)
+        np.maximum.at(widths, matrix.indices, counts)
+        firsts = offsets_of(widths)[matrix.indices]
+        columns, starts = ranges(firsts, firsts + counts).astype(np.int32), offsets_of(counts)[matrix.indptr]
+        keys = np.repeat(self.keys.to_numpy(), widths) + ranges(0 * widths, widths).astype(np.uint64) * GOLDEN
+        ones = sparse.csr_array((np.ones(len(columns)), columns, starts.astype(np.int32)), (matrix.shape[0], len(keys)))
+        return Counts(ones, pd.Index(keys))
 
     def on(self, keys: pd.Index) -> sparse.csr_array:
         """The matrix with a column for each of `keys`. Other keys are dropped."""

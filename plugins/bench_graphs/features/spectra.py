@@ -18,23 +18,35 @@ CONVERGED = 1e-24
 """For the square of an off-diagonal entry."""
 TINY = 1e-60
 MOST_SWEEPS = 60
+ENTRIES_AT_ONCE = 2**22
 
 
 def laplacian_spectra(graphs: Graphs, width: int | None = None) -> NDArray[np.float64]:
-    """(graphs, width) eigenvalues, the largest first, padded with zeros or cut off."""
+    """(graphs, width) eigenvalues, the largest first, padded with zeros or cut off. Weights count."""
     sizes = graphs.vertex_counts
     spectra = np.zeros((len(graphs), graphs.max_vertices if width is None else width))
+    if graphs.weights is not None:
+        for size in np.unique(sizes):
+            members = np.flatnonzero(sizes == size)
+            for some in np.array_split(members, min(len(members), 1 + len(members) * size**2 // ENTRIES_AT_ONCE)):
+                _store(spectra, some, _by_lapack(graphs[some]))
+        return spectra
     if sizes.min(initial=WORD_BITS) == graphs.max_vertices <= WORD_BITS:
         _store(spectra, slice(None), spectra_of_bit_rows(graphs.bit_rows()))
         return spectra
     small = np.argsort(sizes)[: np.count_nonzero(sizes <= WORD_BITS)]
     _store(spectra, small, spectra_of_bit_rows(graphs[small].bit_rows()))
     for index in np.flatnonzero(sizes > WORD_BITS):
-        graph = graphs[index]
-        laplacian = np.negative(graph.adjacency()[0])
-        np.fill_diagonal(laplacian, graph.degrees)
-        _store(spectra, [index], np.linalg.eigvalsh(laplacian)[None, ::-1].round(DECIMALS))
+        _store(spectra, [index], _by_lapack(graphs[index]).round(DECIMALS))
     return spectra
+
+
+def _by_lapack(graphs: Graphs) -> NDArray[np.float64]:
+    """Of graphs of one size."""
+    laplacians = np.negative(graphs.adjacency())
+    np.einsum("gvv->gv", laplacians)[:] = -laplacians.sum(axis=2)
+    values = np.linalg.eigvalsh(laplacians)[:, ::-1]
+    return values * (np.abs(values) > 10.0**-DECIMALS * np.abs(values).max(axis=1, keepdims=True, initial=0))
 
 
 def spectra_of_bit_rows(rows: NDArray[np.uint64]) -> NDArray[np.float64]:

@@ -14,15 +14,24 @@ from bench_graphs.hashing import combine, mix
 def subtree_counts(graphs: Graphs, iterations: int = 3) -> Counts:
     """How many vertices have each colour, at the start and after each refinement.
 
-    A colour is a 64-bit hash of the subtree, so it needs no dictionary shared between batches.
+    A colour is a 64-bit hash of the subtree, so it needs no dictionary shared between batches. Edge labels are
+    part of a subtree.
     """
-    fill = partial(_count_colours, *graphs.csr, graphs.colours(), iterations, graphs.max_vertices)
+    bonds = np.zeros(0, dtype=np.int64) if graphs.edge_labels is None else graphs.edge_labels.copy()
+    fill = partial(_count_colours, *graphs.csr, graphs.colours(), bonds, iterations, graphs.max_vertices)
     return tally(fill, len(graphs), int(graphs.vertex_offsets[-1]) * (iterations + 1))
 
 
 @compiled
 def _count_colours(
-    offsets: NDArray, rows: NDArray, neighbours: NDArray, labels: NDArray, iterations: int, width: int, table: Tally
+    offsets: NDArray,
+    rows: NDArray,
+    neighbours: NDArray,
+    labels: NDArray,
+    bonds: NDArray,
+    iterations: int,
+    width: int,
+    table: Tally,
 ) -> tuple[np.int64, np.int64]:
     colours = np.empty(width * (iterations + 1), dtype=np.uint64)
     ones = np.empty(len(colours), dtype=np.float64)
@@ -39,7 +48,8 @@ def _count_colours(
             for vertex in range(size):
                 around = np.uint64(0)  # A sum ignores the neighbours' order.
                 for arc in range(rows[first + vertex], rows[first + vertex + 1]):
-                    around += colours[previous + neighbours[arc]]
+                    colour = colours[previous + neighbours[arc]]
+                    around += combine(colour, bonds[arc]) if len(bonds) else colour
                 colours[previous + size + vertex] = combine(combine(colours[previous + vertex], iteration), around)
         entries, known = add_row(table, graph, colours, ones, size * (iterations + 1), entries, known)
     return entries, known

@@ -18,6 +18,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         summary="The exact vertex-minor solver, timed like any classifier.",
         invariances={"vertex order": "bench_graphs.invariance:shuffle_vertices"},
         accepts=accepts,
+        reads="structure",
     )
     yield ClassifierSpec(
         "bounded_search",
@@ -27,6 +28,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         summary="The solver with a budget of steps for each pair. It answers no when they run out.",
         budget="steps",
         accepts=accepts,
+        reads="structure",
         sample={"budgets": (30, 1000)},
     )
     yield ClassifierSpec(
@@ -37,6 +39,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         summary="Edge counts decide the easy pairs, and a bounded search the doubtful ones.",
         budget="per cent searched",
         accepts=accepts,
+        reads="structure",
         sample={"budgets": (20, 100)},
     )
 

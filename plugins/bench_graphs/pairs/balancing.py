@@ -125,4 +125,5 @@ class _Pool:
         train, test = (np.flatnonzero(splits[order] == split) for split in (TRAINING, TEST))
         groups = number_groups(words[order, 0])
         facts = {"max_vertices": self.settings.nodes, "parents": int(groups.max()) + 1, "draws": self.draws}
+        facts["shuffle"] = False  # The vertices are in a random order already.
         return Data(pairs, labels[order].astype(bool), [Split(train, test)], groups, note=note, facts=facts)

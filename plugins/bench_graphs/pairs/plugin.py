@@ -59,5 +59,6 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
             "vertex order": "bench_graphs.invariance:shuffle_vertices",
             "local complementation": "bench_graphs.pairs.invariants.transforms:complement_at_random",
         },
+        reads="structure",
         accepts=lambda settings, facts: check_invariant_limit(facts.get("max_vertices", 0)),
     )

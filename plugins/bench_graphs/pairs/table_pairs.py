@@ -51,7 +51,7 @@ def build(settings: TableSettings, seed: int) -> Data:
         size=pairs.max_vertices,
         name=plain_name(path).stem,
         note=note,
-        facts={"max_vertices": pairs.max_vertices, "parents": int(groups.max()) + 1, "labelled": settings.labelled},
+        facts={"shuffle": not settings.labelled, "parents": int(groups.max()) + 1, "labelled": settings.labelled},
     )
 
 

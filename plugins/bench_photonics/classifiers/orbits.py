@@ -3,83 +3,35 @@
 An orbit is a photon pattern up to the order of its modes: a partition of its number of photons.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import Metric, compiled, derive_seed, timed
+from bench_core import compiled
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, Graphs, sides
-from bench_photonics.classifiers.shots import Block, shot_blocks
-from bench_photonics.classifiers.workload import Training, gbs_workload
+from bench_photonics.classifiers.frequencies import Described, Draw, FrequencySvm
+from bench_photonics.classifiers.shots import Block
 from bench_photonics.settings import OrbitSettings
 
 TOTAL_SHIFT = 32
 """A pattern's code holds its photons above this bit, and its orbit's key below."""
 
 
-class OrbitSvm:
+def orbit_svm(settings: OrbitSettings, seed: int) -> FrequencySvm:
     """An SVM on the square roots of orbit frequencies, whose sampling noise is then the same for every orbit."""
+    # Scaling each column would magnify the noise of rare orbits in the RBF kernel's distances.
+    svm = partial(Svm, settings.kernel, seed, standardise=settings.kernel == "linear")
+    return FrequencySvm(partial(_describe, settings), svm, settings, seed)
 
-    def __init__(self, settings: OrbitSettings, seed: int) -> None:
-        self.settings, self.seed = settings, seed
 
-    def fit(
-        self,
-        inputs: Graphs | GraphPairs,
-        labels: NDArray[np.integer],
-        groups: NDArray | None = None,
-        metric: Metric = "accuracy",
-    ) -> "OrbitSvm":
-        self.svms, self.trainings = {}, {}
-        for shots in sorted(set(self.settings.budgets)):
-            features = self._features(inputs, self._blocks(inputs, shots, "fit"), shots)
-            # Scaling each column would magnify the noise of rare orbits in the RBF kernel's distances.
-            svm = Svm(self.settings.kernel, self.seed, standardise=self.settings.kernel == "linear")
-            learning = timed(partial(svm.fit, features, labels, groups, metric))
-            self.svms[shots], self.trainings[shots] = svm, Training(len(inputs), shots, learning.seconds)
-        return self
-
-    def fit_and_validate(
-        self, inputs: Graphs | GraphPairs, labels: NDArray[np.integer], groups: NDArray | None, metric: Metric
-    ) -> float:
-        self.fit(inputs, labels, groups, metric)
-        return self.svms[max(self.svms)].validation
-
-    def predict(self, inputs: Graphs | GraphPairs, budget: int | None = None) -> NDArray[np.integer]:
-        svm, features = self._case(inputs, budget)
-        return svm.predict(features)
-
-    def decision_function(self, inputs: Graphs | GraphPairs, budget: int | None = None) -> NDArray[np.float64]:
-        svm, features = self._case(inputs, budget)
-        return svm.decision_function(features)
-
-    def _case(self, inputs: Graphs | GraphPairs, budget: int | None) -> tuple[Svm, NDArray[np.float64]]:
-        shots = budget or max(self.svms)
-        return self.svms[self._nearest(shots)], self._features(inputs, self._blocks(inputs, shots, "predict"), shots)
-
-    def workload(self, inputs: Graphs | GraphPairs, budget: int) -> dict[str, float]:
-        last_shots = list(self._blocks(inputs, 1, "predict"))
-        svm, training = self.svms[self._nearest(budget)], self.trainings[self._nearest(budget)]
-        return gbs_workload(inputs, budget, lambda: svm.predict(self._features(inputs, last_shots, 1)), training)
-
-    def details(self) -> dict[str, Any]:
-        return self.svms[max(self.svms)].details() | {
-            f"{shots} shots": svm.details() for shots, svm in self.svms.items()
-        }
-
-    def _nearest(self, shots: int) -> int:
-        return min(self.svms, key=lambda trained: abs(np.log(trained / shots)))
-
-    def _blocks(self, inputs: Graphs | GraphPairs, shots: int, purpose: str) -> Iterator[Block]:
-        return shot_blocks(inputs, shots, self.settings, derive_seed(self.seed, purpose))
-
-    def _features(self, inputs: Graphs | GraphPairs, blocks: Iterable[Block], shots: int) -> NDArray[np.float64]:
-        tallies = tally_orbits(blocks, len(inputs), len(sides(inputs)), self.settings.max_photons)
-        return np.sqrt(tallies / shots).reshape(len(inputs), np.prod(tallies.shape[1:]))
+def _describe(settings: OrbitSettings, inputs: Graphs | GraphPairs, shots: int, draw: Draw) -> Described:
+    tallies = tally_orbits(
+        draw(np.arange(len(inputs)), shots, 0), len(inputs), len(sides(inputs)), settings.max_photons
+    )
+    return Described(np.sqrt(tallies / shots).reshape(len(inputs), np.prod(tallies.shape[1:])), shots)
 
 
 @cache

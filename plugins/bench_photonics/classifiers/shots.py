@@ -1,13 +1,15 @@
 """The shots of a batch of inputs, in blocks that fit the cache, so that memory does not grow with the budget."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import derive_seed
 from bench_graphs import GraphPairs, Graphs, sides
+from bench_photonics.sampling.encoding import squeezing_for
+from bench_photonics.sampling.matrices import symmetric_rows
 from bench_photonics.sampling.walks import WalkSampler, block_shots
 from bench_photonics.sampling.walrus import WalrusSampler
 from bench_photonics.settings import ShotSettings, check_modes
@@ -54,13 +56,36 @@ def same_sizes(*batches: Graphs) -> list[NDArray[np.intp]]:
     return np.split(order, np.flatnonzero(changes) + 1) if len(order) else []
 
 
-def _sampler(graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64]) -> WalkSampler | WalrusSampler | None:
+class _OneByOne:
+    """A sampler for each graph."""
+
+    def __init__(self, samplers: list[Any]) -> None:
+        self._samplers = samplers
+
+    def fill(self, first: int, counts: NDArray[np.int32]) -> None:
+        for place in range(len(counts)):
+            self._samplers[first + place].fill(0, counts[place : place + 1])
+
+
+def _sampler(graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64]) -> Any:
     modes = graphs.max_vertices
     check_modes(modes, settings.sampler)
     if modes == 0:
         return None
+    graphs = graphs if settings.weights else graphs.without("weights")
     kept = np.full(modes, settings.transmissivity(modes))
-    if settings.sampler == "thewalrus":
-        return WalrusSampler(graphs.adjacency(), settings.squeezing_db, kept, states)
-    # A writable copy, as `sample_graph` passes, saves a second compilation.
-    return WalkSampler(modes, graphs.row_offsets.copy(), graphs.neighbours, 1.0, settings.squeezing_db, kept, states)
+    if graphs.weights is None and settings.mean_photons is None and settings.sampler != "thewalrus":
+        # A writable copy, as `sample_graph` passes, saves a second compilation.
+        return WalkSampler(
+            modes, graphs.row_offsets.copy(), graphs.neighbours, 1.0, settings.squeezing_db, kept, states
+        )
+    matrices, squeezings = graphs.adjacency(), np.full(len(graphs), settings.squeezing_db)
+    if settings.mean_photons is not None:
+        squeezings = squeezing_for(np.abs(np.linalg.eigvalsh(matrices)), settings.mean_photons)
+    samplers: list[Any] = []
+    for matrix, squeezing, state in zip(matrices, squeezings.tolist(), states[:, None], strict=True):
+        if matrix.min() < 0 or settings.sampler == "thewalrus":
+            samplers.append(WalrusSampler(matrix[None], squeezing, kept, state))
+        else:
+            samplers.append(WalkSampler(modes, *symmetric_rows(matrix), squeezing, kept, state))
+    return _OneByOne(samplers)

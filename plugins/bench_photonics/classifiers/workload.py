@@ -18,12 +18,12 @@ class Training(NamedTuple):
     """What one fit asks of a device, and the measured time of learning from its shots."""
 
     inputs: int
-    shots: int
+    shots: float
     svm_seconds: float
 
 
 def gbs_workload(
-    inputs: Graphs | GraphPairs, shots: int, tail: Callable[[], object], training: Training
+    inputs: Graphs | GraphPairs, shots: float, tail: Callable[[], object], training: Training
 ) -> dict[str, float]:
     """Means over the inputs. `tail` is the work after the last shot; the rest is done while the device runs."""
     return {

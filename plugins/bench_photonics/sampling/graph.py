@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bench_core import InputError, unknown
+from bench_photonics.sampling.encoding import squeezing_for
 from bench_photonics.sampling.matrices import symmetric_rows
 from bench_photonics.sampling.walks import WalkSampler
 from bench_photonics.sampling.walrus import WalrusSampler
@@ -23,6 +24,7 @@ def sample_graph(
     shots: int | float,
     *,
     squeezing_db: float = 5.0,
+    mean_photons: float | None = None,
     transmissivity: ArrayLike = 1.0,
     seed: int | np.random.Generator | None = None,
     detection: Detection = "number",
@@ -34,6 +36,7 @@ def sample_graph(
         graph: A networkx graph, whose modes follow its vertex order, or a symmetric matrix, dense or sparse.
         shots: The number of independent samples.
         squeezing_db: The squeezing of the most squeezed mode.
+        mean_photons: In all modes, before any loss. It sets the squeezing in place of `squeezing_db`.
         transmissivity: The chance that a photon is detected: one number, or one for each mode.
         seed: Without one, every call gives new samples.
         detection: "threshold" gives 1 for a mode with any photon.
@@ -63,6 +66,10 @@ def sample_graph(
     counts = np.empty((1, shots, modes), dtype=np.int32)
     if not counts.size:
         return counts[0]
+    if mean_photons is not None:
+        if not isinstance(mean_photons, float | Real) or not 0 <= mean_photons < np.inf:
+            raise InputError(f"mean_photons must be a number of 0 or more, not {mean_photons!r}.")
+        squeezing_db = float(squeezing_for(np.linalg.svd(matrix.dense(), compute_uv=False), mean_photons))
     if walkable and sampler != "thewalrus":
         WalkSampler(modes, *matrix, float(squeezing_db), kept, states).fill(0, counts)
     else:

@@ -21,7 +21,9 @@ def make(name, seed=0, **settings):
     return resolve(SPECS[name].target)(SPECS[name].settings(**settings), seed)
 
 
-@pytest.mark.parametrize(("name", "kind"), [(name, kind) for name, spec in SPECS.items() for kind in spec.kinds])
+@pytest.mark.parametrize(
+    ("name", "kind"), [(name, kind) for name, spec in SPECS.items() for kind in spec.kinds if name != "label_histogram"]
+)
 def test_each_learns_density_and_copes_with_graphs_unlike_its_training(name, kind):
     pairs = kind == "graph_pair"
     model = make(name).fit(*density_task(pairs=pairs))

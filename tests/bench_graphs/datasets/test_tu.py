@@ -1,5 +1,6 @@
 import shutil
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
@@ -66,7 +67,9 @@ def test_ordinary_files_read_like_clean_ones(spell, tmp_path):
     ids=["repeats and a loop", "one direction", "text labels", "two label columns", "vertices out of order"],
 )
 def test_other_forms_of_the_same_graphs(changes, tmp_path):
-    assert read_tu(write(tmp_path, **changes))[0] == GRAPHS
+    graphs = read_tu(write(tmp_path, **changes))[0]
+    texts = [graphs.names.get(label, label) for label in graphs.labels.tolist()]
+    assert replace(graphs, labels=np.unique(texts, return_inverse=True)[1]) == GRAPHS
 
 
 def test_graphs_without_a_vertex_are_left_out_and_counted_and_unused_labels_are_not_opened(tmp_path):
@@ -163,3 +166,22 @@ def test_public_sets_load_to_their_published_counts(public_data):
 def test_wl_on_mutag_nears_its_published_accuracy(public_data, tmp_path):
     settings = [f"dataset.path={public_data}/tu/MUTAG", "classifiers=[wl]", f"output={tmp_path}"]
     assert run_suite("graph_classification", settings)["accuracy"].item() >= 0.82
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault", "setting"),
+    [
+        ({"edge_labels": "1\n2\n1\n1\n1\n1\n"}, "edge_labels.txt: the edge 1, 2 has two different", "edge_labels"),
+        ({"edge_attributes": "1\n1\n"}, "2 attributes, but there are 6 rows", "attributes"),
+        ({"node_attributes": "1, 2\n" * 6 + "1, x\n"}, "line 7", "attributes"),
+    ],
+)
+def test_bad_labels_or_attributes_are_refused_unless_they_are_left_unopened(changes, fault, setting, tmp_path):
+    path = str(write(tmp_path, **changes))
+    with pytest.raises(InputError, match=fault):
+        build(TuSettings(path=path), 0)
+    assert build(TuSettings(path=path, **{setting: False}), 0).inputs == GRAPHS
+
+
+def test_graphs_chosen_by_size_keep_their_ids(tmp_path):
+    assert build(TuSettings(path=str(write(tmp_path)), max_vertices=3), 0).ids.tolist() == [2, 3]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bench_graphs import Graphs
-from bench_photonics.classifiers.orbits import OrbitSvm, list_orbits, tally_orbits
+from bench_photonics.classifiers.orbits import list_orbits, orbit_svm, tally_orbits
 from bench_photonics.classifiers.shots import shot_blocks
 from bench_photonics.settings import OrbitSettings
 from tests.bench_photonics.classifiers.batches import all_shots, stars_and_matchings
@@ -29,7 +29,7 @@ def test_tallies_equal_a_count_of_sorted_patterns(max_photons):
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_more_shots_tell_pairs_apart(kernel):
-    model = OrbitSvm(OrbitSettings(budgets=(1, 300), kernel=kernel), 0).fit(*stars_and_matchings(60))
+    model = orbit_svm(OrbitSettings(budgets=(1, 300), kernel=kernel), 0).fit(*stars_and_matchings(60))
     pairs, labels = stars_and_matchings(60, seed=1)
     assert np.mean(model.predict(pairs, 1) == labels) < 0.85
     assert (model.predict(pairs, 300) == labels).all()
@@ -38,5 +38,5 @@ def test_more_shots_tell_pairs_apart(kernel):
 def test_large_sparse_graphs_are_told_apart_though_no_shot_falls_in_a_listed_orbit():
     labels = np.arange(18) % 3
     graphs = Graphs.from_networkx(nx.random_regular_graph(2 + label, 1000, seed=at) for at, label in enumerate(labels))
-    model = OrbitSvm(OrbitSettings(budgets=(100,)), 0).fit(graphs[:12], labels[:12])
+    model = orbit_svm(OrbitSettings(budgets=(100,)), 0).fit(graphs[:12], labels[:12])
     assert (model.predict(graphs[12:], 100) == labels[12:]).all()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bench_graphs import GraphPairs, Graphs
-from bench_photonics.classifiers.orbits import OrbitSvm
+from bench_photonics.classifiers.orbits import orbit_svm
 from bench_photonics.classifiers.patterns import PatternVote
 from bench_photonics.settings import OrbitSettings, ShotSettings, VoteSettings
 from tests.bench_photonics.classifiers.batches import all_shots, stars_and_matchings
@@ -42,7 +42,7 @@ def test_threshold_detectors_clip_the_same_shots():
     assert counts.max() > 1 and np.array_equal(clicks, counts > 0)
 
 
-@pytest.mark.parametrize("model", [PatternVote(VoteSettings(), 0), OrbitSvm(OrbitSettings(budgets=(10,)), 0)])
+@pytest.mark.parametrize("model", [PatternVote(VoteSettings(), 0), orbit_svm(OrbitSettings(budgets=(10,)), 0)])
 def test_memory_does_not_grow_with_the_shots(model):
     pairs, labels = stars_and_matchings(10)
     model.fit(pairs, labels).predict(pairs, 1)

@@ -1,0 +1,178 @@
+"""`gin`: the graph isomorphism network of Xu et al. (2019), on torch-geometric's layers."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+from warnings import catch_warnings
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch_geometric.nn import BatchNorm, GINConv
+
+from bench_core import Metric
+from bench_core.learning import deal_folds, metric_of_chances, stop_early, train
+from bench_graphs.containers import GraphPairs, Graphs, sides
+from bench_graphs.settings import GinSettings
+
+MOST_COLOURS = 128
+"""Rarer labels share one column. Without labels or attributes, a vertex's label is its degree."""
+VERTICES_AT_ONCE = 8192
+
+
+class Batch(NamedTuple):
+    """Many graphs as one."""
+
+    features: Tensor
+    adjacency: Tensor
+    owners: Tensor
+    graphs: int
+
+
+class _NeighbourSum(torch.autograd.Function):
+    """The matrix is symmetric, so the gradient is the same product. torch would transpose it in every step."""
+
+    @staticmethod
+    def forward(context: Any, adjacency: Tensor, values: Tensor) -> Tensor:
+        context.adjacency = adjacency
+        return adjacency @ values
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:
+        return None, context.adjacency @ gradient
+
+
+class Layer(GINConv):
+    def __init__(self, before: int, after: int) -> None:
+        steps = [nn.Linear(before, after), BatchNorm(after, allow_single_element=True), nn.ReLU(inplace=True)]
+        steps += [nn.Linear(after, after), BatchNorm(after, allow_single_element=True), nn.ReLU(inplace=True)]
+        super().__init__(nn.Sequential(*steps))
+
+    def forward(self, values: Tensor, adjacency: Tensor) -> Tensor:
+        return self.nn(values + _NeighbourSum.apply(adjacency, values))
+
+
+class Network(nn.Module):
+    """The sums of the input and of every layer over each graph, through one hidden layer. A pair shares the layers."""
+
+    def __init__(self, width: int, graphs: int, classes: int, settings: GinSettings) -> None:
+        super().__init__()
+        hidden = settings.hidden
+        self.layers = nn.ModuleList(Layer(hidden if depth else width, hidden) for depth in range(settings.layers))
+        sums = graphs * (width + hidden * settings.layers)
+        self.head = nn.Sequential(
+            BatchNorm(sums, allow_single_element=True),
+            nn.Linear(sums, 2 * hidden),
+            nn.ReLU(),
+            nn.Dropout(settings.dropout),
+            nn.Linear(2 * hidden, classes),
+        )
+
+    def forward(self, batch: Batch, inputs: int) -> Tensor:
+        values = [batch.features]
+        for layer in self.layers:
+            values.append(layer(values[-1], batch.adjacency))
+        sums = [each.new_zeros(batch.graphs, each.shape[1]).index_add_(0, batch.owners, each) for each in values]
+        return self.head(torch.cat(torch.cat(sums, dim=1).split(inputs), dim=1))
+
+
+class Gin:
+    """A tenth of the training data picks the epoch, by the metric and then by the loss, and judges tuned settings."""
+
+    def __init__(self, settings: GinSettings, seed: int) -> None:
+        self.settings, self.seed = settings, seed
+
+    def fit(
+        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
+    ) -> Self:
+        folds = deal_folds(labels, groups, 10, self.seed)
+        held = np.flatnonzero(folds == 0)
+        rest = np.flatnonzero(folds != 0) if folds.any() else held
+        self.classes = int(labels.max()) + 1
+        self._learn_encoding(Graphs.concatenate(sides(inputs)))
+        with torch.random.fork_rng(devices=[]):  # Weights and dropout draw from the global state.
+            torch.default_generator.manual_seed(self.seed)
+            self.network = Network(self.width, len(sides(inputs)), self.classes, self.settings)
+            held_inputs, targets = inputs[held], torch.tensor(labels[held], dtype=torch.int64)
+
+            def badness() -> Tensor:
+                logits = self._logits(held_inputs)
+                score = metric_of_chances(metric, labels[held], logits.softmax(1).numpy())
+                return 1e-3 * nn.functional.cross_entropy(logits, targets).clamp(max=1) - score
+
+            epochs = self._epochs(inputs[rest], labels[rest], metric)
+            self.best_epoch = stop_early(epochs, self.network, badness, self.settings.patience)
+        self.validation = -float(badness())
+        return self
+
+    def fit_and_validate(
+        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None, metric: Metric
+    ) -> float:
+        return self.fit(inputs, labels, groups, metric).validation
+
+    def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
+        return self._logits(inputs).argmax(1).numpy()
+
+    def predict_proba(self, inputs: Graphs | GraphPairs) -> NDArray[np.float64]:
+        return self._logits(inputs).double().softmax(1).numpy()
+
+    def details(self) -> dict[str, Any]:
+        return {"best_epoch": self.best_epoch}
+
+    def _epochs(self, inputs: Graphs | GraphPairs, labels: NDArray, metric: Metric) -> Iterator[float]:
+        settings, rng = self.settings, np.random.default_rng(self.seed)
+        targets, weights = torch.tensor(labels, dtype=torch.int64), None
+        if metric == "balanced_accuracy":
+            weights = 1 / targets.bincount(minlength=self.classes).clamp(min=1)
+
+        def loss(rows: NDArray) -> Iterator[Tensor]:
+            logits = self.network(self._batch(inputs[rows]), len(rows))
+            yield nn.functional.cross_entropy(logits, targets[torch.from_numpy(rows)], weights)
+
+        optimiser = torch.optim.Adam(self.network.parameters(), settings.learning_rate, fused=True)
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, settings.epochs)
+        orders = (rng.permutation(len(labels)) for _ in range(settings.epochs))
+        for mean_loss in train(optimiser, loss, orders, settings.batch or min(max(len(labels) // 16, 32), 128)):
+            schedule.step()
+            self.network.eval()
+            yield mean_loss
+            self.network.train()
+        self.network.eval()
+
+    @torch.inference_mode()
+    def _logits(self, inputs: Graphs | GraphPairs) -> Tensor:
+        vertices = sum(len(side.degrees) for side in sides(inputs))
+        if vertices <= VERTICES_AT_ONCE:
+            return self.network(self._batch(inputs), len(inputs))
+        strips = np.array_split(np.arange(len(inputs)), min(len(inputs), 1 + vertices // VERTICES_AT_ONCE))
+        return torch.cat([self.network(self._batch(inputs[rows]), len(rows)) for rows in strips])
+
+    def _learn_encoding(self, graphs: Graphs) -> None:
+        colours, counts = np.unique(_colours(graphs), return_counts=True)
+        self.colours = np.sort(colours[np.argsort(-counts, kind="stable")[:MOST_COLOURS]])
+        self.width, self.unit_weight = len(self.colours) + 1, np.abs(graphs.arc_weights()).max(initial=0) or 1.0
+        if graphs.attributes is not None:
+            self.mean, spread = graphs.attributes.mean(axis=0), graphs.attributes.std(axis=0)
+            self.spread, self.width = np.where(spread > 0, spread, 1), self.width + len(spread)
+
+    def _batch(self, inputs: Graphs | GraphPairs) -> Batch:
+        graphs = inputs if isinstance(inputs, Graphs) else Graphs.concatenate(sides(inputs))
+        colours, count = _colours(graphs), len(graphs.degrees)
+        places = np.minimum(np.searchsorted(self.colours, colours), len(self.colours) - 1)
+        features = np.zeros((count, self.width), dtype=np.float32)
+        features[np.arange(count), np.where(self.colours[places] == colours, places, len(self.colours))] = 1
+        if graphs.attributes is not None:
+            features[:, len(self.colours) + 1 :] = (graphs.attributes - self.mean) / self.spread
+        rows, heads = (torch.from_numpy(each.astype(np.int32)) for each in (graphs.row_offsets, graphs.arcs()[1]))
+        weights = torch.from_numpy((graphs.arc_weights() / self.unit_weight).astype(np.float32))
+        adjacency = torch.sparse_csr_tensor(rows, heads, weights, (count, count), check_invariants=False)
+        owners = torch.from_numpy(np.repeat(np.arange(len(graphs)), graphs.vertex_counts))
+        return Batch(torch.from_numpy(features), adjacency, owners, len(graphs))
+
+
+def _colours(graphs: Graphs) -> NDArray[np.int64]:
+    return graphs.colours() if graphs.labels is not None or graphs.attributes is not None else graphs.degrees
+
+
+with catch_warnings(action="ignore"):  # torch says once that its sparse tensors are in beta.
+    torch.eye(1).to_sparse_csr()
