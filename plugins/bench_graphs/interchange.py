@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Mapping
 from itertools import chain, count
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -28,21 +29,21 @@ class Listing(NamedTuple):
 def listing_of(graphs: Iterable["nx.Graph"]) -> Listing:
     counts: list[int] = []
     rows: list[Any] = []
-    data_rows: list[Iterable[Mapping[Any, Any]]] = []
+    data_rows: list[Mapping[Any, Mapping[Any, Any]]] = []
     vertex_data: list[Mapping[Any, Any]] = []
     for graph in graphs:
         adjacency = graph._adj
         if graph.is_directed() or graph.is_multigraph():
             ends, data = _both_ways(graph)
             rows += ends
-            data_rows += data
+            data_rows += (dict(enumerate(row)) for row in data)
         elif list(adjacency) == list(range(len(adjacency))):
             rows += adjacency.values()
-            data_rows += [row.values() for row in adjacency.values()]
+            data_rows += adjacency.values()
         else:
             number = dict(zip(adjacency, count()))
             rows += [[number[vertex] for vertex in row] for row in adjacency.values()]
-            data_rows += [row.values() for row in adjacency.values()]
+            data_rows += adjacency.values()
         counts.append(len(adjacency))
         vertex_data += map(graph._node.__getitem__, adjacency)
     tails = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64, len(rows)))
@@ -51,7 +52,9 @@ def listing_of(graphs: Iterable["nx.Graph"]) -> Listing:
         heads = np.asarray(array("I", flat))
     except TypeError:  # Vertices such as 0.0 and 1.0 equal their numbers, but are not integers.
         heads = np.array(flat, dtype=np.uint32)
-    arc_data = list(chain.from_iterable(data_rows)) if any(map(any, data_rows)) else []
+    values = dict.values if set(map(type, data_rows)) == {dict} else methodcaller("values")  # A view has no dicts.
+    has_data = any(chain.from_iterable(map(values, data_rows)))  # type: ignore[arg-type]
+    arc_data = [data for row in data_rows for data in row.values()] if has_data else []
     return Listing(np.array(counts, dtype=np.int64), tails, heads, vertex_data, arc_data)
 
 
