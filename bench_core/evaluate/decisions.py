@@ -50,7 +50,8 @@ class Decider:
         deferred, warm_count, single_seconds = self._warm_up()
         count = min(max(FEWEST_SINGLES, int(SINGLES_SECONDS / single_seconds)), MOST_SINGLES)
         singles = spread_over(self.split.test, count)
-        readings = take_readings(partial(in_a_copy, partial(self._one_at_a_time, singles)))
+        read = partial(take_readings, folds=len(self.data.splits))
+        readings = read(partial(in_a_copy, partial(self._one_at_a_time, singles)))
         if len(readings) == 1 and np.median(readings[0].value) > SHORTEST_REMEMBERED_SECONDS:
             readings.append(in_a_copy(partial(self._one_at_a_time, singles)))
         if len(readings) > 1 and remembers(readings[0].value, readings[1].value):
@@ -59,7 +60,7 @@ class Decider:
                 "copied, so its time at first sight cannot be measured. Remove that cache"
             )
         alone, is_quick = timing_of(readings), warm_count == len(self.split.test)
-        batch = timing_of(take_readings(partial(in_a_copy, partial(self._together, warm_count, is_quick))))
+        batch = timing_of(read(partial(in_a_copy, partial(self._together, warm_count, is_quick))))
         each = np.min([reading.value for reading in readings], axis=0)
         error = each.std() / each.mean() * math.sqrt(1 / len(singles) - 1 / len(self.split.test))
         per_input = replace(alone, samples=tuple(seconds / len(singles) for seconds in alone.samples))

@@ -61,14 +61,20 @@ def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tup
     return replace(timing_of(take_readings(read, brief_seconds=0)), value=first.value)
 
 
-def take_readings(read: Callable[[], Reading[T]], brief_seconds: float = BRIEF_SECONDS) -> list[Reading[T]]:
-    """Read until the calm readings agree, or until more would cost too much."""
+def take_readings(
+    read: Callable[[], Reading[T]], brief_seconds: float = BRIEF_SECONDS, folds: int = 1
+) -> list[Reading[T]]:
+    """Read until the calm readings agree, or until more would cost too much.
+
+    The `folds` of a cell share its readings, as their times are averaged. Only a disturbed one takes more.
+    """
     readings: list[Reading[T]] = []
     deadline = perf_counter() + PATIENCE_SECONDS
     while not readings or (not _settled(readings) and perf_counter() < deadline):
         readings.append(read())
         gauge.baseline.history.append(readings[-1].loop_seconds)
-        if readings[0].seconds < brief_seconds:
+        has_its_share = len(readings) * folds >= MOST_READINGS and not timing_of(readings).disturbed
+        if readings[0].seconds < brief_seconds or has_its_share:
             break
     return readings
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bench_core import derive_seed
 from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.sampling.encoding import squeezing_for
-from bench_photonics.sampling.matrices import symmetric_rows
+from bench_photonics.sampling.matrices import SymmetricRows
 from bench_photonics.sampling.walks import WalkSampler, block_shots
 from bench_photonics.sampling.walrus import WalrusSampler
 from bench_photonics.settings import ShotSettings, check_modes
@@ -87,5 +87,5 @@ def _sampler(graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64])
         if matrix.min() < 0 or settings.sampler == "thewalrus":
             samplers.append(WalrusSampler(matrix[None], squeezing, kept, state))
         else:
-            samplers.append(WalkSampler(modes, *symmetric_rows(matrix), squeezing, kept, state))
+            samplers.append(WalkSampler(modes, *SymmetricRows.of(matrix), squeezing, kept, state))
     return _OneByOne(samplers)

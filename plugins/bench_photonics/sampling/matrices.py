@@ -25,6 +25,15 @@ class SymmetricRows(NamedTuple):
     def modes(self) -> int:
         return len(self.rows) - 1
 
+    @classmethod
+    def of(cls, matrix: NDArray) -> "SymmetricRows":
+        """From a dense matrix that is known to be symmetric and finite."""
+        places = np.flatnonzero(matrix)
+        weights, modes = matrix.ravel()[places], len(matrix)
+        return cls(
+            places.searchsorted(np.arange(modes + 1) * modes), places % modes, weights / np.abs(weights).max(initial=0)
+        )
+
     def dense(self) -> NDArray[np.inexact]:
         return sparse.csr_array((self.weights, self.neighbours, self.rows), shape=(self.modes,) * 2).toarray()
 

@@ -6,8 +6,6 @@ at the rate (product of B along it) / length, and every visit to a vertex is a p
 are drawn directly. Longer ones are proposed by the chain of `chain.py` and thinned to that rate.
 """
 
-from functools import lru_cache
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -40,7 +38,7 @@ class WalkSampler:
         transmissivity: NDArray[np.float64],
         states: NDArray[np.uint64],
     ) -> None:
-        amplitude, stretch, long_rate, endings = _length_law(squeezing_db)
+        stretch, long_rate, endings = _length_law(amplitude := largest_amplitude(squeezing_db))
         arcs, vertices = np.empty(len(neighbours), ARC), np.empty(len(rows) - 1, VERTEX)
         arcs["neighbour"], arcs["weight"] = neighbours, weights
         fill_chains(modes, rows, arcs, vertices, stretch)
@@ -51,22 +49,21 @@ class WalkSampler:
         _fill(*self._arguments, first, block_shots(counts.shape[2]), counts)
 
 
-@lru_cache(maxsize=16)
-def _length_law(squeezing_db: float) -> tuple[float, float, float, NDArray[np.float64]]:
-    """B's largest eigenvalue, the chain's stretch, the rate of all lengths from 4 on, and their hazards.
+@compiled
+def _length_law(amplitude: float) -> tuple[float, float, NDArray[np.float64]]:
+    """From B's largest eigenvalue: the chain's stretch, the rate of all lengths from 4 on, and their hazards.
 
     Length L is proposed at the rate (amplitude * stretch) ** L / L. Hazard k is the chance that a proposal of length
     at least 2k has just that length. The table ends where the rest is below the rounding error of a double.
     """
-    amplitude = largest_amplitude(squeezing_db)
     stretch = 1 + 0.1 * (1 - amplitude)
     ratio = (amplitude * stretch) ** 2
-    endings = np.zeros(3 + int(-40 / np.log(max(ratio, 1e-40))))
-    tail = 0.0
+    endings = np.empty(3 + int(-40 / np.log(max(ratio, 1e-40))))
+    tail = endings[0] = endings[1] = 0.0
     for half in range(len(endings) - 1, 1, -1):
         tail = 1 / (2 * half) + ratio * tail
         endings[half] = 1 / (2 * half) / tail
-    return amplitude, stretch, ratio**2 * tail, endings
+    return stretch, ratio**2 * tail, endings
 
 
 @compiled
