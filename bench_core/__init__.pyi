@@ -39,6 +39,7 @@ from .plugin.specs import RuntimeSpec as RuntimeSpec
 from .plugin.specs import SectionSpec as SectionSpec
 from .plugin.voting import MajorityVote as MajorityVote
 from .run.merging import merge as merge
+from .run.progress import with_progress as with_progress
 from .run.runner import run_suite as run_suite
 from .run.tracking import track as track
 from .seeding import derive_seed as derive_seed

@@ -62,7 +62,7 @@ def verdicts(registry: Registry, name: str, settings: Mapping[str, Any]) -> Iter
         return
     spec = registry.classifiers[name]
     spec.require_libraries()
-    if spec.inputs or not spec.kinds:
+    if (spec.inputs and not spec.recording) or not spec.kinds:
         raise InputError(f"classifier '{name}' takes no inputs of a known kind, so there is no sample to check it on.")
     if folder := registry.classifiers.origins[name].folder:
         helpers.put_first(folder)

@@ -21,8 +21,10 @@ class Answers(NamedTuple):
     """Where the labels are a plain majority, the votes behind them."""
 
 
-def budgets_of(spec: ClassifierSpec, settings: Any) -> list[int | None]:
-    return [*sorted(set(settings.budgets))] if spec.budget else [None]
+def budgets_of(spec: ClassifierSpec, settings: Any, inputs: Any = None) -> list[int | None]:
+    if not spec.budget:
+        return [None]
+    return [*sorted({min(budget, getattr(inputs, "most_budget", budget)) for budget in settings.budgets})]
 
 
 def fresh(inputs: Any, indices: NDArray[np.integer]) -> Any:

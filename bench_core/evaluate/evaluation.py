@@ -81,11 +81,11 @@ class Evaluation:
         spec = registry.classifiers[self.classifier]
         data: Data = pickle.loads(Path(self.data_file).read_bytes())
         settings = validate(spec.settings, self.settings, f"classifier.{spec.name}")
-        probe = None
+        spec, probe = spec.for_settings(settings), None
         if self.runtime and (model := registry.runtimes[self.runtime]).probe:
             device = validate(model.settings, self.runtime_settings, f"runtime.{model.name}")
             probe = partial(resolve(model.probe), device)
-        budgets = budgets_of(spec, settings)
+        budgets = budgets_of(spec, settings, data.inputs)
         choices = list(candidates(spec.settings, self.settings, self.tune, f"classifier.{spec.name}"))
         search = Search(resolve(spec.target), choices, data, self.metric, budgets[-1])
         trial = _Trial(spec, search, self.tune, data, budgets, probe)

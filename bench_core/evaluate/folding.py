@@ -65,7 +65,8 @@ def _dealt(data: Data, units: Integers | None, folding: Folding, seed: int) -> l
     count, strata = folding.folds or FOLDS, data.labels if folding.stratified else 0 * data.labels
     if (distinct := len(data.labels) if units is None else len(np.unique(units))) < count:
         raise InputError(
-            f"{data.name} has {distinct} independent examples, too few for {count} folds. Lower dataset.folds."
+            f"{data.name} has {distinct} independent examples, too few for {count} folds. Lower dataset.folds"
+            + ("." if units is data.groups or distinct == len(data.labels) else ", or set dataset.copies=apart.")
         )
     deal = deal_folds if distinct == len(data.labels) else balance_folds
     return _splits_of(deal(strata, units, count, derive_seed(seed, "folds")))

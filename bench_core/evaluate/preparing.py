@@ -33,7 +33,9 @@ class Joining:
         folds = np.full(len(data.labels), -1)
         for fold, split in enumerate(data.splits):
             folds[split.test] = fold
-        examples = Examples(record.name, self.seed, data.ids, folds, record.classes, self.metric, record.facts)
+        examples = Examples(
+            record.name, self.seed, data.ids, folds, record.classes, self.metric, record.facts, data.inputs
+        )
         inputs = resolve(spec.inputs)(validate(spec.settings, self.settings, f"classifier.{spec.name}"), examples)
         if count_of(inputs) != len(folds):
             raise InputError(f"classifier '{spec.name}' brings {count_of(inputs)} inputs for {len(folds)} examples.")

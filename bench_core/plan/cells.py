@@ -135,7 +135,7 @@ def grid_of(registry: Registry, plan: Plan, points: Points) -> Grid:
 
 def _shuffle(kind: KindSpec | None, spec: ClassifierSpec, facts: dict[str, Any]) -> str | None:
     """The transform under which this classifier is scored too, if any."""
-    if kind is None or kind.shuffle is None or spec.inputs or not facts.get("shuffle", True):
+    if kind is None or kind.shuffle is None or not spec.timed or not facts.get("shuffle", True):
         return None
     return None if kind.shuffle[0] in spec.invariances else kind.shuffle[1]
 
@@ -164,7 +164,8 @@ def _template(registry: Registry, method: Method, metric: Metric) -> tuple[Evalu
     """The task and the roots that all cells of a method share."""
     origin = registry.classifiers.origins[method.spec.name]
     modules = (name for each in method.candidates for name in modules_behind(method.spec.target, each, origin))
-    roots = [(origin, (Evaluation.__module__, *dict.fromkeys(modules)))]
+    reading = [method.spec.inputs.partition(":")[0]] if isinstance(method.spec.inputs, str) else []
+    roots = [(origin, (Evaluation.__module__, *reading, *dict.fromkeys(modules)))]
     task = Evaluation(method.spec.name, plain(method.settings), 0, "", method.tune, metric)
     if method.runtime and method.runtime.probe:
         origin = registry.runtimes.origins[method.runtime.name]

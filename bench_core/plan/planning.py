@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 from bench_core.config.composing import RunConfig
@@ -77,10 +78,10 @@ class Plan:
         config, dataset = self.config, self.points[0].spec
         defaults = plain(self.points[0].settings) | ({"name": None} if dataset.set_files else {})
         runtimes = {each.runtime.name: each.runtime for each in self.methods if each.runtime}
-        classifiers = {each.spec.name: each.spec for each in self.methods}
+        classifiers = {each.spec.name: each.spec for each in reversed(self.methods)}
         return plain(config) | {
             "dataset": plain(Folding()) | defaults | config.dataset | {"source": dataset.name},
-            "classifier": {name: self._classifier(spec, runtimes) for name, spec in classifiers.items()},
+            "classifier": {name: self._classifier(spec, runtimes) for name, spec in reversed(classifiers.items())},
             "runtime": {
                 name: plain(spec.settings()) | (config.runtime.get(name) or {}) for name, spec in runtimes.items()
             },
@@ -90,7 +91,7 @@ class Plan:
         """A tuned setting has no one value."""
         models = [each for each in runtimes.values() if each.workload == spec.workload]
         shared = _split_shared(self.config, spec, models[0])[0] if len(models) == 1 else {}
-        axes = [method.tune for method in self.methods if method.spec is spec]
+        axes = [method.tune for method in self.methods if method.spec.name == spec.name]
         untuned = {
             name: value for name, value in plain(spec.settings()).items() if all(name not in each for each in axes)
         }
@@ -149,7 +150,8 @@ def _methods(config: RunConfig, spec: ClassifierSpec, runtimes: list[RuntimeSpec
         devices = list(grid(model.settings, own, place))
         methods = list(_variants(config, spec, shared))
         check_cell_count(len(devices) * len(methods))
-        for method in methods:
+        yield from (method for method in methods if not method.spec.workload and model is models[0])
+        for method in (each for each in methods if each.spec.workload):
             ran_with = {name: each for name, each in plain(method.settings).items() if name in names(model.settings)}
             for swept, device in devices:
                 yield replace(
@@ -174,6 +176,7 @@ def _variants(config: RunConfig, spec: ClassifierSpec, shared: dict[str, Any]) -
     if not (isinstance(variants, dict) and all(isinstance(each, dict | None) for each in variants.values())):
         raise InputError(f"{place}.variants must map names to settings, as in {{small: {{depth: 1}}}}.")
     chosen = {str(name): own for name, own in variants.items() if own is not None} or {"": {}}
+    seen = set()
     for name, own in chosen.items():
         given = values | own
         tune = axes_of(spec.settings, as_json(spec.tune), given, place)
@@ -183,9 +186,23 @@ def _variants(config: RunConfig, spec: ClassifierSpec, shared: dict[str, Any]) -
         for swept, settings in grid(spec.settings, given, place):
             if spec.budget:
                 _check_budgets(spec, getattr(settings, "budgets", None))
-            method = Method(spec, settings, _joined("" if name == "default" else name, label(swept)), tune)
-            if method.candidates:  # Making them refuses a bad value.
-                yield method
+            for method in _with_recording(spec, settings, "" if name == "default" else name, swept, tune):
+                if method.candidates and (identity := (method.variant, repr(method.settings))) not in seen:
+                    seen.add(identity)  # Making the candidates has refused any bad value.
+                    yield method
+
+
+def _with_recording(spec: ClassifierSpec, settings: Any, name: str, swept: dict[str, Any], tune: Axes) -> list[Method]:
+    if not (spec.recording and getattr(settings, spec.recording)):
+        return [Method(spec.for_settings(settings), settings, _joined(name, label(swept)), tune)]
+    usual = replace(settings, **{spec.recording: None})
+    if spec.recording in swept:
+        swept = swept | {spec.recording: PurePath(swept[spec.recording]).name}
+    others = {each: value for each, value in swept.items() if each != spec.recording}
+    return [
+        Method(spec.for_settings(usual), usual, _joined(name, label(others)), tune),
+        Method(spec.for_settings(settings), settings, _joined(name, label(swept), "recorded"), tune),
+    ]
 
 
 def _check_budgets(spec: ClassifierSpec, budgets: Any) -> None:

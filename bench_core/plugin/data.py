@@ -65,7 +65,7 @@ class Folding:
 
 @dataclass(frozen=True)
 class Examples:
-    """A dataset point without its inputs and labels: what work done elsewhere is joined to."""
+    """A dataset point without its labels: what work done elsewhere is joined to."""
 
     name: str
     seed: int
@@ -75,6 +75,7 @@ class Examples:
     classes: list[str]
     metric: Metric
     facts: Mapping[str, Any]
+    inputs: Any = None
 
     def file(self, path: str) -> Path:
         return file_for(path, self.name, self.seed)

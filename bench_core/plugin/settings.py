@@ -16,7 +16,7 @@ from bench_core.errors import InputError, unknown
 
 MOST_CELLS = 100_000
 PATHS = ("output", "export", "path", "folds_file")
-"""The names of the settings that hold a path."""
+"""The names of the settings that hold a path, if they hold text."""
 
 _RULES = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, extra="forbid")
 
@@ -80,7 +80,7 @@ def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[
             raise InputError(f"{place}.{name} is an empty list; give at least one value.")
     check_cell_count(math.prod(map(len, axes.values())))
     seen = set()
-    short = {name: short_paths(map(str, axes[name])) for name in axes.keys() & PATHS}
+    short = {name: short_paths(each for each in axes[name] if isinstance(each, str)) for name in axes.keys() & PATHS}
     for combination in itertools.product(*axes.values()):
         settings = validate(schema, {**values, **dict(zip(axes, combination, strict=True))}, place)
         resolved = plain(settings)

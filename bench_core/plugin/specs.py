@@ -6,7 +6,7 @@ scalar field is a grid axis; a field typed as a tuple or a dict is never one.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
@@ -104,6 +104,18 @@ class ClassifierSpec:
     """What it sees of an input, in a few words for the report; or `reads(settings, data.facts)`, which gives them."""
     timed: bool = True
     """False if the work was done elsewhere, so that the cell's time would say nothing."""
+
+    recording: str | None = None
+    """A setting that names a file of recorded work. `inputs` then applies only where that is set, to an untimed variant
+    called "recorded", which runs beside the usual one. If the inputs have a `most_budget`, no budget goes past it."""
+
+    def for_settings(self, settings: Any) -> "ClassifierSpec":
+        """The spec as it holds for these settings."""
+        if self.recording is None:
+            return self
+        if getattr(settings, self.recording) is None:
+            return replace(self, recording=None, inputs=None)
+        return replace(self, recording=None, timed=False, workload=None)
 
     def takes(self, kind: str) -> bool:
         return not self.kinds or kind in self.kinds

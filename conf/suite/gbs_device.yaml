@@ -1,7 +1,8 @@
 # @package _global_
 description: >-
   What squeezing and loss cost a Gaussian boson sampler on the vertex-minor problem: accuracy, shots needed and
-  modelled time, as in Figures 3 and 7 of Sureka and Guha (arXiv:2402.03524).
+  modelled time, as in Figures 3 and 7 of Sureka and Guha (arXiv:2402.03524); and where its time crosses that of the
+  best classical sampler.
 dataset: {source: random, nodes: [8, 10, 12]}
 classifiers: [gbs, gbs_orbit, spectral_lc, bounded_search, edge_count]
 classifier:
@@ -9,6 +10,12 @@ classifier:
     variants:
       literal: {budgets: [1, 101, 5001]}
       fair: {skip_empty: true, sort_patterns: true, pool_shots: 1000, budgets: [1001, 5001, 21001]}
+  gbs_orbit:
+    variants:
+      default: {}
+      # Where a device could win: the Laplacian has negative entries, so closed walks cannot sample it.
+      adjacency: &crossing {squeezing_db: [1, 3, 5], coupling_efficiency: 0.8, budgets: [1000]}
+      laplacian: {<<: *crossing, encoding: laplacian}
 runtimes: [photonic_gbs]
 runtime:
   photonic_gbs:

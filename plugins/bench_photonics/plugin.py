@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench_core import ClassifierSpec, Machine, RuntimeSpec, hookimpl
+from bench_core import ClassifierSpec, Machine, RuntimeSpec, SectionSpec, hookimpl
 from bench_graphs import structure_and_weights
 from bench_photonics.settings import (
     ClickSettings,
@@ -40,6 +40,8 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         accepts=accepts_graphs,
         reads=structure_and_weights,
         invariances={"vertex order": None},
+        inputs="bench_photonics.classifiers.agreement:recorded_inputs",
+        recording="samples",
         sample={"budgets": (10, 200)},
     )
     yield ClassifierSpec(
@@ -67,3 +69,8 @@ def register_runtimes() -> Iterator[RuntimeSpec]:
         probe="bench_photonics.classifiers.workload:probe_takagi",
         real_machine=Machine("Jiuzhang 4.0 (arXiv:2508.09092)", rate_hz=1 / 25.6e-6),
     )
+
+
+@hookimpl
+def register_sections() -> Iterator[SectionSpec]:
+    yield SectionSpec("gbs_recorded", "bench_photonics.classifiers.section:recorded_section", ("graph", "graph_pair"))

@@ -10,13 +10,16 @@ from bench_core import InputError
 
 MOST_SQUEEZING_DB = 30.0
 MOST_MODES = 20_000
+MOST_CHAIN_MODES = 1000
 MOST_WALRUS_MODES = 64
+MOST_MEAN_PHOTONS = 1e4
+MOST_DARK_COUNTS = 100.0
 MOST_SHOTS = 100_000_000
 LAYER_CM = 1e-3
 """The length of one layer of beam splitters. An interferometer has as many layers as modes."""
 
 Detection = Literal["number", "threshold"]
-Sampler = Literal["auto", "walks", "thewalrus"]
+Sampler = Literal["auto", "walks", "chain", "thewalrus"]
 Efficiency = Annotated[float, Gt(0), Le(1)]
 
 
@@ -26,13 +29,19 @@ class Optics:
 
     squeezing_db: Annotated[float, Ge(0), Le(MOST_SQUEEZING_DB)] = 5.0
     """Of the most squeezed mode."""
-    mean_photons: Annotated[float, Gt(0), Le(1e4)] | None = None
+    mean_photons: Annotated[float, Gt(0), Le(MOST_MEAN_PHOTONS)] | None = None
     """In all modes, before any loss. If it is set, each graph gets the squeezing that gives it."""
     coupling_efficiency: Efficiency = 0.80
     detector_efficiency: Efficiency = 0.95
     chip_loss_db_per_cm: Annotated[float, Ge(0), Le(1e4)] = 0.25
     detection: Detection = "number"
     """Detectors count photons, or only tell light from none."""
+    displacement: Annotated[float, Ge(-10), Le(10)] = 0.0
+    """The mean field of each mode, before the loss."""
+    dark_counts: Annotated[float, Ge(0), Le(MOST_DARK_COUNTS)] = 0.0
+    """The mean number in each mode and shot."""
+    saturation: Annotated[int, Ge(1), Le(10**6)] | None = None
+    """The most that a detector counts."""
 
     def transmissivity(self, modes: int) -> float:
         """The chance that a photon is detected."""
@@ -54,6 +63,9 @@ class ShotSettings(Optics):
     sampler: Sampler = "auto"
     weights: bool = True
     """Whether the matrix has the graph's weights."""
+    encoding: Literal["adjacency", "laplacian"] = "adjacency"
+    shift: Annotated[float, Ge(-1e6), Le(1e6)] = 0.0
+    """Added to the diagonal of the matrix."""
     budgets: tuple[int, ...] = (1, 11, 101, 1001, 5001)
     """Shots of each graph for one decision."""
 
@@ -83,13 +95,15 @@ class OrbitSettings(ShotSettings):
     max_photons: Annotated[int, Ge(1), Le(10)] = 6
     """Orbits of up to this many photons have a feature each."""
     kernel: Literal["linear", "rbf"] = "rbf"
+    samples: str | None = None
+    """A file of recorded shots, which are classified beside the simulated ones."""
 
 
 @dataclass(frozen=True)
 class ClickSettings(ShotSettings):
     """The defaults are those of Anteneh and Pfister (arXiv:2301.01232): no loss, and detectors that only click."""
 
-    mean_photons: Annotated[float, Gt(0), Le(1e4)] | None = 5.0
+    mean_photons: Annotated[float, Gt(0), Le(MOST_MEAN_PHOTONS)] | None = 5.0
     coupling_efficiency: Efficiency = 1.0
     detector_efficiency: Efficiency = 1.0
     chip_loss_db_per_cm: Annotated[float, Ge(0), Le(1e4)] = 0.0
@@ -109,12 +123,18 @@ def check_modes(modes: int, sampler: str) -> None:
     """Refuse a graph that is too large for a sampler."""
     if modes > MOST_MODES:
         raise InputError(f"a graph has {modes:,} vertices, but the GBS sampler takes up to {MOST_MODES:,}.")
-    if sampler == "thewalrus" and modes > MOST_WALRUS_MODES:
+    if modes > (most := {"chain": MOST_CHAIN_MODES, "thewalrus": MOST_WALRUS_MODES}.get(sampler, modes)):
         raise InputError(
-            f"a graph has {modes:,} vertices, but the sampler 'thewalrus' takes up to {MOST_WALRUS_MODES}. "
+            f"there are {modes:,} modes, but the sampler '{sampler}' takes up to {most:,}. "
             "The sampler 'walks' takes larger graphs that have no negative or complex weight."
         )
 
 
 def accepts_graphs(settings: ShotSettings, facts: Mapping[str, Any]) -> None:
-    check_modes(facts.get("max_vertices", 0), settings.sampler)
+    is_signed = (
+        settings.encoding == "laplacian"
+        or settings.shift < 0
+        or (settings.weights and facts.get("least_weight", 0) < 0)
+    )
+    needs_chain = settings.sampler == "auto" and (is_signed or settings.displacement)
+    check_modes(facts.get("max_vertices", 0), "chain" if needs_chain else settings.sampler)

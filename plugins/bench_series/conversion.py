@@ -1,8 +1,9 @@
-"""A batch from the series that users hold."""
+"""The kind `series`: a batch from what users hold, its facts, and its copies."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bench_core import InputError
 from bench_series.series import Series
@@ -28,3 +29,10 @@ def as_series(inputs: Any) -> Series | None:
 
 def facts_of(series: Series) -> dict[str, Any]:
     return {"length": series.length}
+
+
+def copies(series: Series) -> NDArray[np.intp]:
+    """For each series, the place of the first that equals it."""
+    firsts: dict[bytes, int] = {}
+    contents = (times.tobytes() + values.tobytes() for times, values in series)
+    return np.array([firsts.setdefault(content, place) for place, content in enumerate(contents)])

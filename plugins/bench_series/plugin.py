@@ -25,6 +25,7 @@ def register_kinds() -> Iterator[KindSpec]:
         "Pass bench_series.Series.from_rows(rows), with NaN for a gap.",
         convert="bench_series.conversion:as_series",
         facts="bench_series.conversion:facts_of",
+        copies="bench_series.conversion:copies",
     )
 
 

@@ -18,12 +18,11 @@ PEER_SHOTS = 1000
 
 
 def comparisons(seed: int) -> Iterator[Comparison]:
-    graphs = {modes: _connected_graph(modes, seed) for modes in (6, 12, 24)}
-    yield _beside("thewalrus", graphs[12], 100_000, 5.0, 50_000, seed)
+    graphs = {modes: connected_graph(modes, seed) for modes in (6, 12, 24)}
+    yield of_graph(graphs[12], 100_000, 5.0, 50_000, seed, "thewalrus")
     for squeezing_db, target in ((5.0, 10_000), (10.0, 3000)):
         for graph in graphs.values():
-            faster = min(PEERS, key=lambda name: _trial_seconds(partial(PEERS[name], graph, 100, squeezing_db, seed)))
-            yield _beside(faster, graph, 10_000, squeezing_db, target, seed)
+            yield of_graph(graph, 10_000, squeezing_db, target, seed)
     exact = np.diag(plain_covariance(graphs[12], 5.0, TRANSMISSIVITY) - 1).sum() / 4
     yield Comparison(
         "GBS, 12 modes, 5 dB, 10,000 shots",
@@ -38,26 +37,26 @@ def comparisons(seed: int) -> Iterator[Comparison]:
 def plain_covariance(graph: nx.Graph, squeezing_db: float, transmissivity: float) -> NDArray[np.float64]:
     """Of the lossy state, positions first, with the vacuum as the identity."""
     adjacency = nx.to_numpy_array(graph)
-    encoded = adjacency * np.tanh(squeezing_db * np.log(10) / 20) / np.linalg.eigvalsh(adjacency)[-1]
+    encoded = adjacency * np.tanh(squeezing_db * np.log(10) / 20) / np.linalg.norm(adjacency, 2)
     identity, zero = np.eye(len(graph)), np.zeros_like(adjacency)
     positions = np.linalg.solve(identity - encoded, identity + encoded)
     pure = np.block([[positions, zero], [zero, np.linalg.inv(positions)]])
     return transmissivity * (pure + pure.T) / 2 + (1 - transmissivity) * np.eye(len(pure))
 
 
-def _thewalrus(graph: nx.Graph, shots: int, squeezing_db: float, seed: int) -> NDArray[np.integer]:
+def _thewalrus(covariance: NDArray, shots: int, seed: int) -> NDArray[np.integer]:
     from thewalrus.samples import hafnian_sample_state
 
     np.random.seed(seed)  # noqa: NPY002
-    return hafnian_sample_state(plain_covariance(graph, squeezing_db, TRANSMISSIVITY), shots)
+    return hafnian_sample_state(covariance, shots, max_photons=1000)
 
 
-def _piquasso(graph: nx.Graph, shots: int, squeezing_db: float, seed: int) -> NDArray[np.integer]:
+def _piquasso(covariance: NDArray, shots: int, seed: int) -> NDArray[np.integer]:
     import piquasso as pq
 
-    simulator = pq.GaussianSimulator(d=len(graph), config=pq.Config(seed_sequence=seed))
+    simulator = pq.GaussianSimulator(d=len(covariance) // 2, config=pq.Config(seed_sequence=seed))
     state = simulator.create_initial_state()
-    state.xxpp_covariance_matrix = 2 * plain_covariance(graph, squeezing_db, TRANSMISSIVITY)  # its vacuum is 2I
+    state.xxpp_covariance_matrix = 2 * covariance  # its vacuum is 2I
     with pq.Program() as program:
         pq.Q(all) | pq.ParticleNumberMeasurement()
     return np.array(simulator.execute(program, shots=shots, initial_state=state).samples)
@@ -66,17 +65,38 @@ def _piquasso(graph: nx.Graph, shots: int, squeezing_db: float, seed: int) -> ND
 PEERS = {"piquasso": _piquasso, "thewalrus": _thewalrus}
 
 
-def _beside(peer: str, graph: nx.Graph, shots: int, squeezing_db: float, target: float, seed: int) -> Comparison:
+def beside(
+    work: str,
+    ours: Callable[[], NDArray],
+    covariance: NDArray,
+    shots: int,
+    target: float,
+    seed: int,
+    peer: str | None = None,
+    peer_shots: int = PEER_SHOTS,
+) -> Comparison:
+    """Beside the `peer`, or the faster of the two on a tenth of its shots."""
+    trials = {name: partial(draw, covariance, peer_shots // 10, seed) for name, draw in PEERS.items()}
+    peer = peer or min(trials, key=lambda name: _trial_seconds(trials[name]))
+    theirs = partial(PEERS[peer], covariance, peer_shots, seed)
     return Comparison(
-        f"GBS, {len(graph)} modes, {squeezing_db:g} dB, {shots:,} shots",
+        f"GBS, {work}, {shots:,} shots",
         peer,
         target,
-        partial(sample_graph, graph, shots, squeezing_db=squeezing_db, transmissivity=TRANSMISSIVITY, seed=seed),
-        partial(PEERS[peer], graph, PEER_SHOTS, squeezing_db, seed),
+        ours,
+        theirs,
         _same_clicks,
-        peer_share=PEER_SHOTS / shots,
-        warm_peer=partial(PEERS[peer], graph, 50, squeezing_db, seed),
+        peer_share=peer_shots / shots,
+        warm_peer=trials[peer],
     )
+
+
+def of_graph(
+    graph: nx.Graph, shots: int, squeezing_db: float, target: float, seed: int, peer: str | None = None
+) -> Comparison:
+    work = f"{len(graph)} modes, {'signed, ' if nx.is_weighted(graph) else ''}{squeezing_db:g} dB"
+    ours = partial(sample_graph, graph, shots, squeezing_db=squeezing_db, transmissivity=TRANSMISSIVITY, seed=seed)
+    return beside(work, ours, plain_covariance(graph, squeezing_db, TRANSMISSIVITY), shots, target, seed, peer)
 
 
 def _same_clicks(ours: NDArray, theirs: NDArray) -> bool:
@@ -91,7 +111,7 @@ def _trial_seconds(call: Callable[[], object]) -> float:
     return timeit(call, number=1)
 
 
-def _connected_graph(modes: int, seed: int) -> nx.Graph:
+def connected_graph(modes: int, seed: int) -> nx.Graph:
     rng = np.random.default_rng([seed, modes])
     while not nx.is_connected(graph := nx.gnp_random_graph(modes, 0.5, seed=rng)):
         pass

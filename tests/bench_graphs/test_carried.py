@@ -218,3 +218,18 @@ def test_weights_reach_a_feature_map():
     assert np.array_equal(
         spec.target(spec.settings(), 0).fit(graphs[:40], labels[:40]).predict(graphs[40:]), labels[40:]
     )
+
+
+def as_geometric(graph):
+    return Data(
+        torch.tensor([[sum(data["attributes"])] for _, data in graph.nodes(data=True)]),
+        torch.tensor([*graph.to_directed().edges]).T,
+    )
+
+
+@pytest.mark.parametrize("form", [nx.Graph, nx.to_numpy_array, nx.to_scipy_sparse_array, as_geometric])
+def test_graphs_in_a_users_own_form_are_shuffled_in_that_form(form):
+    given = list(map(form, MEMBERS))
+    shuffled = shuffle_vertices(given, np.random.default_rng(0))
+    assert type(shuffled[0]) is type(given[0]) and as_graphs(shuffled) != as_graphs(given)
+    assert np.array_equal(copies(as_graphs(shuffled)), copies(as_graphs(given)))

@@ -23,11 +23,16 @@ def walrus_covariance(matrix, squeezing_db, transmissivity):
 
 
 def walrus_probabilities(matrix, squeezing_db, transmissivity, cutoff):
+    return state_probabilities(
+        walrus_covariance(matrix, squeezing_db, transmissivity), np.zeros(2 * len(matrix)), cutoff
+    )
+
+
+def state_probabilities(covariance, mean, cutoff):
     """Of every pattern with counts below `cutoff`, as an array with an axis for each mode."""
     from thewalrus.quantum import density_matrix
 
-    modes = len(matrix)
-    state = density_matrix(np.zeros(2 * modes), walrus_covariance(matrix, squeezing_db, transmissivity), cutoff=cutoff)
+    modes, state = len(mean) // 2, density_matrix(mean, covariance, cutoff=cutoff)
     return np.einsum(state.real, np.repeat(range(modes), 2).tolist(), list(range(modes)))
 
 

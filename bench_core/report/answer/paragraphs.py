@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from bench_core.analysis.names import method_name
 from bench_core.analysis.times import curves
 from bench_core.report.answer import control, device, soonest
 from bench_core.report.answer.phrases import MOST_NAMES
@@ -52,7 +53,8 @@ def cautions(study: Study) -> Iterator[str]:
             f"{join_words(disturbed['classifier'].unique(), MOST_NAMES)}. They count toward no verdict. "
             "Take them again on a quieter machine, with rerun=true."
         )
-    if untimed := study.finished.loc[study.finished["decision_seconds"].isna(), "classifier"].unique().tolist():
+    rows = study.finished[study.finished["decision_seconds"].isna()]
+    if untimed := list(dict.fromkeys(map(method_name, rows["classifier"], rows["variant"]))):
         yield f"Done elsewhere, and so without a time and in no race: {join_words(untimed, MOST_NAMES)}."
     if len(drawn := drawn_views(study)) < len(views(study)):
         yield f"The first {len(drawn)} datasets have figures of their own. Sentences and tables cover all."

@@ -65,7 +65,7 @@ def _listing(name: str, caption: str, facts: Mapping[str, Any]) -> Table:
 def _flattened(facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Reports get published, so only the end of a path is shown."""
     for name, value in flattened(facts):
-        if name.rpartition(".")[2] in PATHS and value:
+        if value and (name.rpartition(".")[2] in PATHS or str(value).lstrip("['").startswith(("/", "~/"))):
             yield name, ", ".join(short_paths(map(str, value if isinstance(value, list) else [value])).values())
         else:
             yield name, str(value)

@@ -64,7 +64,8 @@ def device_table(study: Study) -> pd.DataFrame:
     scores = accuracy_table(study)
     table = scores[scores["final"] & scores["method"].isin(methods.index)].dropna(subset="accuracy")
     names = [each.name for each in fields(Optics)]
-    optics = [Optics(**{name: methods.loc[each, "settings"][name] for name in names}) for each in table["method"]]
+    given = [methods.loc[each, "settings"] for each in table["method"]]
+    optics = [Optics(**{name: settings[name] for name in names if name in settings}) for settings in given]
     # The chip's loss grows with the modes, so each method is placed by its loss on the largest graphs.
     modes = int(table["size"].max()) if len(table) else 0
     table = table.assign(

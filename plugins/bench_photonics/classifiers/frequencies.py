@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from bench_core import Metric, derive_seed, timed
 from bench_core.learning import Svm
-from bench_graphs import GraphPairs, Graphs
+from bench_photonics.classifiers.recorded import Recorded
 from bench_photonics.classifiers.shots import Block, shot_blocks
 from bench_photonics.classifiers.workload import Training, gbs_workload
 from bench_photonics.settings import ShotSettings
 
-Inputs = Graphs | GraphPairs
+Inputs = Any
+"""`Graphs`, `GraphPairs` or `Recorded`."""
 Draw = Callable[[NDArray[np.intp], int, int], Iterable[Block]]
 """`draw(rows, shots, turn)`: so many shots of the inputs at `rows`, new in each turn."""
 
@@ -39,7 +40,8 @@ class FrequencySvm:
 
     def fit(self, inputs: Inputs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy") -> Self:
         self.svms, self.trainings = {}, {}
-        for budget in sorted(set(self.settings.budgets)):
+        self.facts = {"fit": inputs.fit} if isinstance(inputs, Recorded) else {}
+        for budget in sorted({min(each, getattr(inputs, "most_budget", each)) for each in self.settings.budgets}):
             (features, shots), svm = self._described(inputs, budget, "fit"), self.new_svm()
             learning = timed(partial(svm.fit, features, labels, groups, metric))
             self.svms[budget], self.trainings[budget] = svm, Training(len(inputs), shots, learning.seconds)
@@ -75,9 +77,11 @@ class FrequencySvm:
         return gbs_workload(inputs, budget * training.shots / trained, after_the_last_shot, training)
 
     def details(self) -> dict[str, Any]:
-        return self.svms[max(self.svms)].details() | {
-            f"{shots} shots": svm.details() for shots, svm in self.svms.items()
-        }
+        return (
+            self.facts
+            | self.svms[max(self.svms)].details()
+            | {f"{shots} shots": svm.details() for shots, svm in self.svms.items()}
+        )
 
     def _nearest(self, shots: int) -> int:
         return min(self.svms, key=lambda trained: abs(np.log(trained / shots)))
@@ -86,6 +90,8 @@ class FrequencySvm:
         return self.describe(inputs, budget, partial(self._draw, inputs, purpose))
 
     def _draw(self, inputs: Inputs, purpose: str, rows: NDArray[np.intp], shots: int, turn: int) -> Iterable[Block]:
+        if isinstance(inputs, Recorded):
+            return inputs.blocks(shots)
         chosen = inputs if len(rows) == len(inputs) else inputs[rows]
         seed = derive_seed(self.seed, purpose, turn) if turn else derive_seed(self.seed, purpose)
         return shot_blocks(chosen, shots, self.settings, seed)

@@ -13,6 +13,7 @@ from bench_core import compiled
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.frequencies import Described, Draw, FrequencySvm
+from bench_photonics.classifiers.recorded import Recorded
 from bench_photonics.classifiers.shots import Block
 from bench_photonics.settings import OrbitSettings
 
@@ -27,10 +28,9 @@ def orbit_svm(settings: OrbitSettings, seed: int) -> FrequencySvm:
     return FrequencySvm(partial(_describe, settings), svm, settings, seed)
 
 
-def _describe(settings: OrbitSettings, inputs: Graphs | GraphPairs, shots: int, draw: Draw) -> Described:
-    tallies = tally_orbits(
-        draw(np.arange(len(inputs)), shots, 0), len(inputs), len(sides(inputs)), settings.max_photons
-    )
+def _describe(settings: OrbitSettings, inputs: Graphs | GraphPairs | Recorded, shots: int, draw: Draw) -> Described:
+    graphs = inputs.widths.shape[1] if isinstance(inputs, Recorded) else len(sides(inputs))
+    tallies = tally_orbits(draw(np.arange(len(inputs)), shots, 0), len(inputs), graphs, settings.max_photons)
     return Described(np.sqrt(tallies / shots).reshape(len(inputs), np.prod(tallies.shape[1:])), shots)
 
 

@@ -1,17 +1,20 @@
 """The shots of a batch of inputs, in blocks that fit the cache, so that memory does not grow with the budget."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import derive_seed
 from bench_graphs import GraphPairs, Graphs, sides
+from bench_photonics.sampling.choice import Light, Source, source_of
+from bench_photonics.sampling.cost import check_cost
+from bench_photonics.sampling.detectors import DARK_STREAM, Detectors
 from bench_photonics.sampling.encoding import squeezing_for
 from bench_photonics.sampling.matrices import SymmetricRows
 from bench_photonics.sampling.walks import WalkSampler, block_shots
-from bench_photonics.sampling.walrus import WalrusSampler
 from bench_photonics.settings import ShotSettings, check_modes
 
 
@@ -28,11 +31,13 @@ class Block(NamedTuple):
 
 def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings, seed: int) -> Iterator[Block]:
     """Every input's shots, in order. They depend on the input and the seed, and not on the rest of the batch."""
-    batches = sides(inputs)
+    batches, detectors = sides(inputs), Detectors.of(settings.detection, settings.dark_counts, settings.saturation)
     states = [inputs.hashes(derive_seed(seed, side)) for side in range(len(batches))]
     for members in same_sizes(*batches):
         groups = [graphs if len(members) == len(graphs) else graphs[members] for graphs in batches]
-        samplers = [_sampler(group, settings, state[members]) for group, state in zip(groups, states, strict=True)]
+        own = [state[members] for state in states]
+        dark_states = [state ^ DARK_STREAM for state in own]
+        sources = [_source(group, settings, state, shots) for group, state in zip(groups, own, strict=True)]
         modes = [group.max_vertices for group in groups]
         most = block_shots(sum(modes))
         together = max(1, most // shots)
@@ -40,11 +45,10 @@ def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings,
             chosen = members[first : first + together]
             for start in range(0, shots, most):
                 counts = [np.empty((len(chosen), min(most, shots - start), width), np.int32) for width in modes]
-                for sampler, patterns in zip(samplers, counts, strict=True):
-                    if sampler:
-                        sampler.fill(first, patterns)
-                    if settings.detection == "threshold":
-                        np.minimum(patterns, 1, out=patterns)
+                for source, patterns, dark in zip(sources, counts, dark_states, strict=True):
+                    if source:
+                        source.fill(first, patterns)
+                        detectors.apply(patterns, dark[first : first + together])
                 yield Block(chosen, start, counts)
 
 
@@ -57,35 +61,45 @@ def same_sizes(*batches: Graphs) -> list[NDArray[np.intp]]:
 
 
 class _OneByOne:
-    """A sampler for each graph."""
+    """A source for each graph, made when its turn comes."""
 
-    def __init__(self, samplers: list[Any]) -> None:
-        self._samplers = samplers
+    def __init__(self, graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64], shots: int) -> None:
+        self._settings, self._states, self._shots = settings, states, shots
+        self._matrices = matrices = graphs.adjacency()
+        if settings.encoding == "laplacian":
+            np.einsum("gvv->gv", matrices)[:] = -matrices.sum(axis=2)
+            np.negative(matrices, out=matrices)
+        np.einsum("gvv->gv", matrices)[:] += settings.shift
+        self._squeezings = np.full(len(graphs), settings.squeezing_db)
+        if settings.mean_photons is not None:
+            self._squeezings = squeezing_for(np.abs(np.linalg.eigvalsh(matrices)), settings.mean_photons)
+        self._kept = np.full(graphs.max_vertices, settings.transmissivity(graphs.max_vertices))
+        self._source = lru_cache(maxsize=1)(self._made)
 
     def fill(self, first: int, counts: NDArray[np.int32]) -> None:
         for place in range(len(counts)):
-            self._samplers[first + place].fill(0, counts[place : place + 1])
+            self._source(first + place).fill(0, counts[place : place + 1])
+
+    def _made(self, graph: int) -> Source:
+        field = np.full(len(self._kept), self._settings.displacement) if self._settings.displacement else None
+        light = Light(SymmetricRows.of(self._matrices[graph]), float(self._squeezings[graph]), self._kept, field)
+        if (sampler := light.chosen(self._settings.sampler)) == "walks":
+            return light.source(sampler, self._states[graph : graph + 1])
+        check_cost(state := light.state(), self._shots)
+        return source_of(state, sampler, self._states[graph : graph + 1])
 
 
-def _sampler(graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64]) -> Any:
+def _source(graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64], shots: int) -> Source | None:
     modes = graphs.max_vertices
     check_modes(modes, settings.sampler)
     if modes == 0:
         return None
     graphs = graphs if settings.weights else graphs.without("weights")
+    is_plain = settings.encoding == "adjacency" and not (
+        settings.shift or settings.displacement or settings.mean_photons
+    )
+    if not (is_plain and graphs.weights is None and settings.sampler in ("auto", "walks")):
+        return _OneByOne(graphs, settings, states, shots)
     kept = np.full(modes, settings.transmissivity(modes))
-    if graphs.weights is None and settings.mean_photons is None and settings.sampler != "thewalrus":
-        # A writable copy, as `sample_graph` passes, saves a second compilation.
-        return WalkSampler(
-            modes, graphs.row_offsets.copy(), graphs.neighbours, 1.0, settings.squeezing_db, kept, states
-        )
-    matrices, squeezings = graphs.adjacency(), np.full(len(graphs), settings.squeezing_db)
-    if settings.mean_photons is not None:
-        squeezings = squeezing_for(np.abs(np.linalg.eigvalsh(matrices)), settings.mean_photons)
-    samplers: list[Any] = []
-    for matrix, squeezing, state in zip(matrices, squeezings.tolist(), states[:, None], strict=True):
-        if matrix.min() < 0 or settings.sampler == "thewalrus":
-            samplers.append(WalrusSampler(matrix[None], squeezing, kept, state))
-        else:
-            samplers.append(WalkSampler(modes, *SymmetricRows.of(matrix), squeezing, kept, state))
-    return _OneByOne(samplers)
+    # A writable copy, as `sample_graph` passes, saves a second compilation.
+    return WalkSampler(modes, graphs.row_offsets.copy(), graphs.neighbours, 1.0, settings.squeezing_db, kept, states)

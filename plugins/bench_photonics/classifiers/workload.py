@@ -8,7 +8,7 @@ import numpy as np
 from bench_core import measure
 from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.shots import same_sizes
-from bench_photonics.sampling.encoding import takagi
+from bench_photonics.sampling.encoding import factorise
 
 ENTRIES_AT_ONCE = 2**20
 MOST_TIMED_MODES = 1000
@@ -52,13 +52,13 @@ def _takagi_seconds(graphs: Graphs) -> float:
     if large.any():
         edges = np.triu(np.random.default_rng(0).random((MOST_TIMED_MODES,) * 2) < 0.01, 1)
         matrix = (edges | edges.T).astype(np.float64)
-        seconds += measure(lambda: takagi(matrix)).seconds * np.sum((graphs.vertex_counts[large] / len(matrix)) ** 3)
+        seconds += measure(lambda: factorise(matrix)).seconds * np.sum((graphs.vertex_counts[large] / len(matrix)) ** 3)
     return float(seconds)
 
 
 def _decompose(stacks: list[Graphs]) -> None:
     for stack in stacks:
-        takagi(stack.adjacency())
+        factorise(stack.adjacency())
 
 
 def _stacks(graphs: Graphs) -> Iterator[Graphs]:

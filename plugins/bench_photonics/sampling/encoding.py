@@ -1,11 +1,14 @@
 """A symmetric matrix A as a Gaussian state: B = cA, with c set by the most squeezed mode."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bench_core import InputError
+from bench_photonics.sampling.arguments import chances, checked_squeezing
+from bench_photonics.sampling.matrices import symmetric_matrix, symmetric_rows
 from bench_photonics.settings import MOST_SQUEEZING_DB
 
 NEWTON_STEPS = 40
@@ -35,25 +38,45 @@ def squeezing_for(values: NDArray[np.floating], mean_photons: float) -> NDArray[
     return decibels
 
 
-def takagi(matrices: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.complex128]]:
-    """Singular values s and a unitary U with A = U diag(s) U^T, for a symmetric matrix or a stack of them.
+def takagi(graph: Any) -> tuple[NDArray[np.float64], NDArray[np.complex128]]:
+    """Singular values s and a unitary U with A = U diag(s) U^T, for a graph, a symmetric matrix or a stack of those.
 
     The values are in no particular order. They set the squeezers, and U sets the interferometer.
     """
-    matrices = np.asarray(matrices)
-    if np.iscomplexobj(matrices):
-        from thewalrus.decompositions import takagi as complex_takagi
-
-        return np.vectorize(complex_takagi, otypes=[float, complex], signature="(n,n)->(n),(n,n)")(matrices)
-    values, vectors = np.linalg.eigh(matrices)
-    return np.abs(values), vectors * np.where(values < 0, 1j, 1)[..., None, :]
+    is_stack = isinstance(graph, np.ndarray | list) and len(graph) and np.ndim(graph[0]) == 2
+    return factorise(np.array([symmetric_matrix(each) for each in graph]) if is_stack else symmetric_matrix(graph))
 
 
-def graph_covariance(matrix: ArrayLike, squeezing_db: float, transmissivity: ArrayLike = 1.0) -> NDArray[np.float64]:
+def factorise(matrices: NDArray) -> tuple[NDArray[np.float64], NDArray[np.complex128]]:
+    """`takagi` of arrays that are known to be symmetric."""
+    if not np.iscomplexobj(matrices):
+        values, vectors = np.linalg.eigh(matrices)
+        return np.abs(values), vectors * np.where(values < 0, 1j, 1)[..., None, :]
+    # A conj(u) = s u is a real symmetric eigenproblem in the parts of u, with the eigenvalues s and -s.
+    modes, real, imaginary = matrices.shape[-1], matrices.real, matrices.imag
+    values, vectors = np.linalg.eigh(np.block([[real, imaginary], [imaginary, -real]]))
+    values, vectors = values[..., ::-1][..., :modes], vectors[..., ::-1][..., :modes]
+    # Where s is about 0, u and iu may both have come. Orthogonalising from the largest s down changes only those.
+    unitary, triangle = np.linalg.qr(vectors[..., :modes, :] + 1j * vectors[..., modes:, :])
+    phases = np.exp(1j * np.angle(np.diagonal(triangle, axis1=-2, axis2=-1)))
+    return np.abs(values), unitary * phases[..., None, :]
+
+
+def graph_covariance(graph: Any, squeezing_db: float, transmissivity: ArrayLike = 1.0) -> NDArray[np.float64]:
     """The covariance matrix of the lossy state, with positions first and the vacuum as the identity (hbar = 2)."""
-    values, unitary = takagi(matrix)
-    squeezing = np.arctanh(values * largest_amplitude(squeezing_db) / (values.max() or 1.0))
+    matrix = symmetric_rows(graph).dense()
+    return covariance_of(matrix, checked_squeezing(squeezing_db), chances(transmissivity, len(matrix)))
+
+
+def covariance_of(matrix: NDArray, squeezing_db: float, kept: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`graph_covariance` of what is known to be valid."""
+    values, unitary = factorise(matrix)
+    squeezing = np.arctanh(values / (values.max(initial=0) or 1.0) * largest_amplitude(squeezing_db))
     rotation = np.block([[unitary.real, -unitary.imag], [unitary.imag, unitary.real]])
     pure = rotation * np.exp(2 * np.concatenate([squeezing, -squeezing])) @ rotation.T
-    kept = np.tile(np.broadcast_to(transmissivity, len(values)), 2)
-    return np.sqrt(np.outer(kept, kept)) * (pure + pure.T) / 2 + np.diag(1 - kept)
+    return after_loss((pure + pure.T) / 2, kept)
+
+
+def after_loss(covariance: NDArray[np.float64], kept: NDArray[np.float64]) -> NDArray[np.float64]:
+    both = np.tile(kept, 2)
+    return np.sqrt(np.outer(both, both)) * covariance + np.diag(1 - both)

@@ -1,22 +1,31 @@
-"""`sample_graph`."""
+"""`sample_graph` and `sample_state`."""
 
-import hashlib
-import secrets
-from numbers import Integral, Real
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bench_core import InputError, unknown
-from bench_photonics.sampling.encoding import squeezing_for
+from bench_core import unknown, with_progress
+from bench_photonics.sampling.arguments import (
+    chances,
+    checked_shots,
+    checked_squeezing,
+    first_state,
+    in_range,
+    per_mode,
+)
+from bench_photonics.sampling.choice import Light, Source, source_of
+from bench_photonics.sampling.cost import check_cost
+from bench_photonics.sampling.detectors import DARK_STREAM, Detectors
+from bench_photonics.sampling.encoding import after_loss, squeezing_for
 from bench_photonics.sampling.matrices import symmetric_rows
-from bench_photonics.sampling.walks import WalkSampler
-from bench_photonics.sampling.walrus import WalrusSampler
-from bench_photonics.settings import MOST_SQUEEZING_DB, Detection, Sampler, check_modes
+from bench_photonics.sampling.states import State
+from bench_photonics.settings import MOST_MEAN_PHOTONS, Detection, Sampler
 
-MOST_COUNTS = 1_000_000_000
-DETECTIONS, SAMPLERS = get_args(Detection), get_args(Sampler)
+SAMPLERS = get_args(Sampler)
+STEP_SECONDS = 0.1
+"""Ctrl-C is noticed between steps."""
+LONG_SECONDS = 5.0
 
 
 def sample_graph(
@@ -26,6 +35,9 @@ def sample_graph(
     squeezing_db: float = 5.0,
     mean_photons: float | None = None,
     transmissivity: ArrayLike = 1.0,
+    displacement: ArrayLike = 0,
+    dark_counts: float = 0.0,
+    saturation: int | None = None,
     seed: int | np.random.Generator | None = None,
     detection: Detection = "number",
     sampler: Sampler = "auto",
@@ -36,68 +48,70 @@ def sample_graph(
         graph: A networkx graph, whose modes follow its vertex order, or a symmetric matrix, dense or sparse.
         shots: The number of independent samples.
         squeezing_db: The squeezing of the most squeezed mode.
-        mean_photons: In all modes, before any loss. It sets the squeezing in place of `squeezing_db`.
+        mean_photons: From the squeezers, in all modes and before any loss. It takes the place of `squeezing_db`.
         transmissivity: The chance that a photon is detected: one number, or one for each mode.
+        displacement: The mean field α before the loss, likewise. It may be complex, and adds |α|² photons.
+        dark_counts: The mean number of false counts in each mode and shot.
+        saturation: The most that a detector counts.
         seed: Without one, every call gives new samples.
-        detection: "threshold" gives 1 for a mode with any photon.
-        sampler: "auto" is "walks", unless an entry is negative or complex; those need the far slower "thewalrus".
+        detection: "threshold" gives 1 for a mode with any count.
+        sampler: "auto" is "walks" where those apply, and otherwise "chain". "thewalrus" is the slow reference.
     """
-    if isinstance(shots, float) and shots.is_integer():
-        shots = int(shots)
-    if not isinstance(shots, int | Integral) or shots < 0:
-        raise InputError(f"shots must be a whole number of 0 or more, not {shots!r}.")
-    if not isinstance(squeezing_db, float | Real) or not 0 <= squeezing_db <= MOST_SQUEEZING_DB:
-        raise InputError(f"squeezing_db must be a number from 0 to {MOST_SQUEEZING_DB:g}, not {squeezing_db!r}.")
-    if detection not in DETECTIONS:
-        raise unknown("detection", detection, DETECTIONS)
     if sampler not in SAMPLERS:
         raise unknown("sampler", sampler, SAMPLERS)
-    matrix = symmetric_rows(graph)
-    shots, modes = int(shots), matrix.modes
-    if shots * modes > MOST_COUNTS:
-        raise InputError(
-            f"{shots:,} shots of {modes:,} modes exceed the {MOST_COUNTS:,} counts that one call returns. "
-            "Draw them in several calls, with different seeds."
-        )
-    kept, states = _per_mode(transmissivity, modes), _first_state(seed)
-    walkable = matrix.weights.dtype.kind == "f" and matrix.weights.min(initial=0) >= 0
-    if sampler == "walks" and not walkable:
-        raise InputError("the sampler 'walks' takes no negative or complex entry. Use sampler='auto' or 'thewalrus'.")
-    counts = np.empty((1, shots, modes), dtype=np.int32)
-    if not counts.size:
-        return counts[0]
+    squeezing_db, detectors = checked_squeezing(squeezing_db), Detectors.of(detection, dark_counts, saturation)
+    matrix, states = symmetric_rows(graph), first_state(seed)
+    counts = np.empty((1, checked_shots(shots, matrix.modes), matrix.modes), dtype=np.int32)
     if mean_photons is not None:
-        if not isinstance(mean_photons, float | Real) or not 0 <= mean_photons < np.inf:
-            raise InputError(f"mean_photons must be a number of 0 or more, not {mean_photons!r}.")
-        squeezing_db = float(squeezing_for(np.linalg.svd(matrix.dense(), compute_uv=False), mean_photons))
-    if walkable and sampler != "thewalrus":
-        WalkSampler(modes, *matrix, float(squeezing_db), kept, states).fill(0, counts)
-    else:
-        check_modes(modes, "thewalrus")
-        WalrusSampler(matrix.dense()[None], squeezing_db, kept, states).fill(0, counts)
-    return counts[0] if detection == "number" else np.minimum(counts[0], 1, out=counts[0])
+        values = np.linalg.svd(matrix.dense(), compute_uv=False)
+        squeezing_db = float(squeezing_for(values, in_range("mean_photons", mean_photons, MOST_MEAN_PHOTONS)))
+    field = None
+    if not isinstance(displacement, int | float) or displacement:
+        field = per_mode("displacement", displacement, matrix.modes, "iufc")
+    light = Light(matrix, squeezing_db, chances(transmissivity, matrix.modes), field if np.any(field) else None)
+    dark_states, sampler = states ^ DARK_STREAM, light.chosen(sampler)
+    if counts.size and sampler == "walks":
+        light.source(sampler, states).fill(0, counts)
+    elif counts.size:
+        _fill_in_steps(light.state(), sampler, states, counts)
+    detectors.apply(counts, dark_states)
+    return counts[0]
 
 
-def _per_mode(transmissivity: ArrayLike, modes: int) -> NDArray[np.float64]:
-    kept = np.empty(modes)
-    if isinstance(transmissivity, float) and 0 <= transmissivity <= 1:
-        kept.fill(transmissivity)
-        return kept
-    given = np.asarray(transmissivity)
-    if given.shape not in ((), (modes,)):
-        raise InputError(f"transmissivity must be one number, or {modes} of them, but has the shape {given.shape}.")
-    if given.dtype.kind not in "iuf" or not np.all((given >= 0) & (given <= 1)):
-        raise InputError(f"transmissivity is a chance from 0 to 1, not {transmissivity!r}.")
-    kept[:] = given
-    return kept
+def sample_state(
+    covariance: ArrayLike,
+    shots: int | float,
+    *,
+    mean: ArrayLike | None = None,
+    transmissivity: ArrayLike = 1.0,
+    displacement: ArrayLike = 0,
+    dark_counts: float = 0.0,
+    saturation: int | None = None,
+    seed: int | np.random.Generator | None = None,
+    detection: Detection = "number",
+) -> NDArray[np.int32]:
+    """Photon counts of shape (shots, modes) from any Gaussian state.
+
+    The convention is thewalrus's: all positions, then all momenta, and the vacuum's covariance is the identity. The
+    other arguments are those of `sample_graph`.
+    """
+    state, detectors = State.of(covariance, mean), Detectors.of(detection, dark_counts, saturation)
+    modes, states = len(state.mean) // 2, first_state(seed)
+    kept, field = chances(transmissivity, modes), per_mode("displacement", displacement, modes, "iufc")
+    centre = np.tile(np.sqrt(kept), 2) * (state.mean + 2 * np.concatenate([field.real, field.imag]))
+    counts, dark_states = np.empty((1, checked_shots(shots, modes), modes), dtype=np.int32), states ^ DARK_STREAM
+    if counts.size:
+        _fill_in_steps(State(after_loss(state.covariance, kept), centre), "chain", states, counts)
+    detectors.apply(counts, dark_states)
+    return counts[0]
 
 
-def _first_state(seed: int | np.random.Generator | None) -> NDArray[np.uint64]:
-    if seed is None:
-        seed = secrets.randbits(64)
-    elif isinstance(seed, np.random.Generator):
-        seed = int(seed.integers(2**63))
-    elif not isinstance(seed, int | Integral):
-        raise InputError(f"seed must be an integer, a numpy.random.Generator or None, not {seed!r}.")
-    digest = hashlib.blake2b(b"%x" % int(seed), digest_size=8).digest()
-    return np.array([int.from_bytes(digest)], dtype=np.uint64)
+def _fill_in_steps(state: State, sampler: Sampler, states: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
+    seconds = check_cost(state, shots := counts.shape[1])
+    source: Source = source_of(state, sampler, states)
+    step = max(1, int(shots * STEP_SECONDS / seconds))
+    starts: Any = range(0, shots, step)
+    if seconds > LONG_SECONDS:
+        starts = with_progress(iter(starts), len(starts), "sampling")
+    for start in starts:
+        source.fill(0, counts[:, start : start + step])

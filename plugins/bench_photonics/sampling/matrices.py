@@ -50,6 +50,13 @@ def symmetric_rows(graph: Any) -> SymmetricRows:
     return SymmetricRows(places.searchsorted(starts), places % max(modes, 1), weights)
 
 
+def symmetric_matrix(graph: Any) -> NDArray[np.inexact]:
+    """The same, dense and at its own scale."""
+    weights = (_graph_entries(graph) if isinstance(graph, nx.Graph) else _matrix_entries(graph))[2]
+    scale = 1.0 if weights is None else np.abs(weights.astype(np.complex128)).max(initial=0)
+    return symmetric_rows(graph).dense() * scale
+
+
 def _graph_entries(graph: nx.Graph) -> tuple[int, NDArray[np.int64], NDArray | None]:
     """The size, the ascending `row * size + column` of each entry, and the entries unless all are 1."""
     if graph.is_directed():
@@ -111,7 +118,7 @@ def _checked(modes: int, places: NDArray[np.int64], weights: NDArray) -> tuple[N
     if not largest < np.inf:
         row, column = divmod(places[np.isfinite(weights).argmin()], modes)
         raise InputError(f"the entry in row {row}, column {column} is not a finite number.")
-    weights /= largest or 1.0
+    weights.view(np.float64)[:] /= largest or 1.0  # Complex division overflows on tiny numbers.
     row, column = np.divmod(places, modes)
     mirror_places = column * modes + row
     mirror = np.minimum(places.searchsorted(mirror_places), len(places) - 1)
@@ -122,5 +129,5 @@ def _checked(modes: int, places: NDArray[np.int64], weights: NDArray) -> tuple[N
         raise InputError(
             f"the matrix must be symmetric, but its entries [{row}, {column}] and [{column}, {row}] differ."
         )
-    kept = weights * mirrored != 0
+    kept = (weights != 0) & (mirrored != 0)
     return places[kept], (weights + mirrored)[kept] / 2

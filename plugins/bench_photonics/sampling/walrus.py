@@ -1,4 +1,4 @@
-"""thewalrus's hafnian sampler, which takes any symmetric matrix."""
+"""thewalrus's hafnian sampler, as a reference."""
 
 import math
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_photonics.sampling.encoding import graph_covariance, largest_amplitude
+from bench_photonics.sampling.states import State
 
 NEGLECTED = 1e-4
 """The cutoff keeps the chance of more photons in one mode below about this."""
@@ -17,28 +17,25 @@ _GLOBAL_STREAM = Lock()
 
 
 class WalrusSampler:
-    """Shots of a stack of matrices, with a random stream each."""
+    """Shots of one state."""
 
-    def __init__(
-        self, matrices: NDArray, squeezing_db: float, transmissivity: NDArray[np.float64], states: NDArray[np.uint64]
-    ) -> None:
-        self._covariances = [graph_covariance(matrix, squeezing_db, transmissivity) for matrix in matrices]
-        self._streams = [np.random.default_rng(state) for state in states]
-        amplitude, kept = largest_amplitude(squeezing_db), transmissivity.max()
-        decay = amplitude * kept / (1 - amplitude + amplitude * kept)
-        self._cutoff = 2 + math.ceil(math.log(NEGLECTED) / math.log(max(decay, NEGLECTED)))
+    def __init__(self, state: State, states: NDArray[np.uint64]) -> None:
+        self._state, self._stream = state, np.random.default_rng(states)
+        tails = 1 - state.totals(int(40 + 25 * state.photons.sum())).cumsum()
+        self._cutoff = 2 + int(np.sum(tails > NEGLECTED))
 
     def fill(self, first: int, counts: NDArray[np.int32]) -> None:
-        """Write the next shots of the graphs from `first` on into `counts`, of shape (graphs, shots, modes)."""
+        """Write the next shots into `counts`, of shape (1, shots, modes)."""
         from thewalrus.samples import hafnian_sample_state
 
-        for graph, patterns in enumerate(counts, first):
-            covariance = self._covariances[graph]
-            if np.allclose(covariance, np.eye(len(covariance)), rtol=0, atol=1e-12):
-                patterns[:] = 0
-                continue
-            with _seeded_globally(self._streams[graph]):
-                patterns[:] = hafnian_sample_state(covariance, len(patterns), cutoff=self._cutoff, max_photons=math.inf)
+        covariance, mean = self._state
+        if self._state.photons.sum() < 1e-12:
+            counts[:] = 0
+            return
+        with _seeded_globally(self._stream):
+            counts[0] = hafnian_sample_state(
+                covariance, counts.shape[1], mean, cutoff=self._cutoff, max_photons=math.inf
+            )
 
 
 @contextmanager

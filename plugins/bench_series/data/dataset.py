@@ -6,6 +6,7 @@ import numpy as np
 
 from bench_core import Data, InputError, Split, derive_seed
 from bench_core.learning import deal_folds
+from bench_series.conversion import copies
 from bench_series.data.archive import download
 from bench_series.data.control_charts import control_charts
 from bench_series.data.sampling import resample, subsample
@@ -56,10 +57,9 @@ def _read(settings: SeriesSettings, seed: int) -> Data:
     if len(found.files) == 2:
         split = Split(np.arange(found.first_count), np.arange(found.first_count, len(found.series)))
     else:
-        firsts: dict[bytes, int] = {}  # Copies stay on one side.
-        contents = (times.tobytes() + values.tobytes() for times, values in found.series)
-        alike = np.array([firsts.setdefault(content, place) for place, content in enumerate(contents)])
-        halves = deal_folds(np.unique(found.labels, return_inverse=True)[1], alike, 2, derive_seed(seed, "split"))
+        halves = deal_folds(
+            np.unique(found.labels, return_inverse=True)[1], copies(found.series), 2, derive_seed(seed, "split")
+        )
         split = Split(np.flatnonzero(halves == 0), np.flatnonzero(halves == 1))
         note += " It has no partner, so each class is split in half at random."
     if len(set(found.labels[split.train])) < 2 or len(split.test) == 0:

@@ -4,7 +4,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.stats import chisquare
-from thewalrus import threshold_detection_prob
 from thewalrus.quantum import Covmat, adj_to_qmat
 
 from bench_core import InputError, compare
@@ -18,16 +17,26 @@ GRAPH = nx.lollipop_graph(3, 2)
 GRAPH.edges[0, 1]["weight"] = 2.5
 
 
+def chance_of(clicks, covariance):
+    """By inclusion and exclusion, from the chances that sets of modes are dark."""
+    total = 0.0
+    for dark in map(np.array, product((0, 1), repeat=len(clicks))):
+        if (dark | clicks).all():
+            both = np.flatnonzero(np.tile(dark, 2))
+            total += (-1) ** (dark @ clicks) / np.sqrt(np.linalg.det((covariance + np.eye(10))[np.ix_(both, both)] / 2))
+    return total
+
+
 def described(shots, **settings):
     return click_svm(ClickSettings(**settings), 0)._described(Graphs.from_networkx([GRAPH]), shots, "fit")
 
 
 @pytest.mark.parametrize("features", ["mu", "nu"])
-def test_the_features_follow_thewalruss_probabilities_given_few_enough_clicks(features):
+def test_the_features_follow_the_exact_probabilities_given_few_enough_clicks(features):
     covariance = Covmat(adj_to_qmat(nx.to_numpy_array(GRAPH), 5))
     expected = np.zeros(4)
     for pattern in (each for each in product((0, 1), repeat=5) if sum(each) <= 3):
-        chance = threshold_detection_prob(np.zeros(10), covariance, np.array(pattern)).real
+        chance = chance_of(np.array(pattern), covariance)
         expected[sum(pattern) if features == "mu" else pattern[0] + 2 * pattern[1]] += chance
     found = described(200_000, features=features, modes=2, max_clicks=3)
     possible = expected > 1e-9

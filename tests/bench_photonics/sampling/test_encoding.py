@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from thewalrus import decompositions
 
+from bench_core import InputError
 from bench_photonics import graph_covariance, takagi
 from tests.bench_photonics.gbs_laws import walrus_covariance
 
@@ -47,3 +48,37 @@ def test_the_quietest_quadrature_is_squeezed_by_the_stated_decibels():
 
 def test_loss_adds_no_light_to_the_vacuum():
     np.testing.assert_allclose(graph_covariance(np.zeros((3, 3)), 5, 0.5), np.eye(6))
+
+
+def awkward(sort, rng):
+    size = rng.integers(1, 8)
+    unitary = np.linalg.qr(rng.normal(size=(size, size, 2)) @ [1, 1j])[0]
+    upper = np.triu(rng.choice([0, 1, -1, 1j, -1j], (size, size)))
+    return {
+        "diagonal": np.diag(rng.choice([0, 0.1, 1, 0.5j, -1], size)),
+        "degenerate": unitary * rng.choice([1, 2], size) @ unitary.T,
+        "rank-deficient": unitary * rng.choice([0, 0, 1e-17, 1e-9, 1], size) @ unitary.T,
+        "quarter-phase": upper + np.triu(upper, 1).T,
+    }[sort]
+
+
+@pytest.mark.parametrize("scale", [1, 1e-9, 1e-300, 1e200])
+@pytest.mark.parametrize("sort", ["diagonal", "degenerate", "rank-deficient", "quarter-phase"])
+def test_takagi_multiplies_back_at_any_scale(sort, scale):
+    rng = np.random.default_rng(0)
+    for matrix in (awkward(sort, rng) for _ in range(100)):
+        values, unitary = takagi(matrix * scale)
+        np.testing.assert_allclose(unitary * (values / scale) @ unitary.T, matrix, atol=1e-12)
+        np.testing.assert_allclose(unitary @ unitary.conj().T, np.eye(len(matrix)), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "function", [lambda graph: np.sort(takagi(graph)[0]), lambda graph: graph_covariance(graph, 5)]
+)
+def test_graphs_and_sparse_matrices_are_taken_and_an_asymmetric_matrix_is_refused(function):
+    graph = nx.Graph([(0, 1, {"weight": 3}), (1, 2, {"weight": -4})])
+    for form in (graph, nx.to_scipy_sparse_array(graph), nx.to_numpy_array(graph).tolist()):
+        np.testing.assert_allclose(function(form), function(nx.to_numpy_array(graph)))
+    assert takagi(graph)[0].max() == pytest.approx(5)
+    with pytest.raises(InputError, match="must be symmetric"):
+        function([[0, 1], [0, 0]])

@@ -101,8 +101,8 @@ def test_shots_may_be_zero_or_written_as_a_float():
         ({"graph": [[0, 1], [0, 0]]}, r"symmetric.*\[0, 1\]"),
         ({"graph": [[0, 1j], [-1j, 0]]}, "symmetric"),
         ({"graph": [[0, np.nan], [np.nan, 0]]}, "row 0, column 1"),
-        ({"graph": -MATRIX, "sampler": "walks"}, "negative or complex"),
-        ({"graph": -np.eye(65)}, "up to 64"),
+        ({"graph": [[1, 1], [1, -1]], "sampler": "walks"}, "negative or complex"),
+        ({"graph": -np.eye(65), "sampler": "thewalrus"}, "up to 64"),
         ({"graph": sparse.eye_array(20_001)}, "up to 20,000"),
     ],
 )

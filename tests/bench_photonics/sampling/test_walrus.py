@@ -10,13 +10,13 @@ FRUSTRATED = np.array([[0, 1, 0, -1], [1, 0, 1, 0], [0, 1, 0, 1], [-1, 0, 1, 0]]
 
 
 @pytest.mark.parametrize("matrix", [FRUSTRATED, 1j * np.eye(4)])
-def test_negative_and_complex_entries_go_to_thewalrus_and_leave_numpys_state_alone(matrix, monkeypatch):
-    def draw(covariance, shots, **limits):
+def test_thewalrus_is_seeded_and_leaves_numpys_state_alone(matrix, monkeypatch):
+    def draw(covariance, shots, mean, **limits):
         return np.random.randint(1, 100, (shots, len(covariance) // 2))  # noqa: NPY002
 
     monkeypatch.setattr("thewalrus.samples.hafnian_sample_state", draw)
     before = np.random.get_state()[1].copy()  # noqa: NPY002
-    first, again, other = (sample_graph(matrix, 5, seed=seed) for seed in (1, 1, 2))
+    first, again, other = (sample_graph(matrix, 5, seed=seed, sampler="thewalrus") for seed in (1, 1, 2))
     assert first.all() and (first == again).all() and (first != other).any()
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
 
@@ -32,7 +32,7 @@ TWISTED = np.where(FRUSTRATED < 0, np.exp(0.8j * np.pi), FRUSTRATED)
 @pytest.mark.slow
 @pytest.mark.parametrize("matrix", [FRUSTRATED, TWISTED])
 def test_signed_and_complex_matrices_follow_their_own_law(matrix):
-    samples = sample_graph(matrix, 4000, transmissivity=0.9, seed=0)
+    samples = sample_graph(matrix, 4000, transmissivity=0.9, seed=0, sampler="thewalrus")
     assert chi_square_p(samples, walrus_probabilities(matrix, 5, 0.9, cutoff=5)) > 1e-3
     assert chi_square_p(samples, walrus_probabilities(np.abs(matrix), 5, 0.9, cutoff=5)) < 1e-6
 
