@@ -122,6 +122,7 @@ def test_an_absent_scheduler_is_bad_input(bench):
     assert finished.code == 2 and "cannot reach a Dask scheduler" in finished.err
 
 
+@pytest.mark.slow
 def test_lost_workers_cost_no_cell_and_dasks_settings_do_not_reach_it(bench):
     dask = Dask(bench, DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0")  # So one loss counts as four do by default.
     fit = "open(f'{HOME}/began', 'w'); time.sleep(0 if os.path.exists(f'{HOME}/cure') else 200)"

@@ -138,6 +138,7 @@ def test_an_edit_to_a_function_or_to_what_it_uses_changes_its_digest_and_nothing
     assert cell(CELL) == cell(f"# moved down\nunused = 1\n{CELL}") != cell(CELL.replace(edit, f"{edit}7"))
 
 
+@pytest.mark.slow
 def test_a_helper_module_travels_as_it_is_in_memory(tmp_path, monkeypatch):
     Path("own_helper.py").write_text("def flip(x):\n    return x\n")
     monkeypatch.syspath_prepend(tmp_path)

@@ -26,9 +26,10 @@ class Detectors(NamedTuple):
             raise unknown("detection", detection, DETECTIONS)
         if saturation is not None and not (isinstance(saturation, int | np.integer) and 1 <= saturation < 2**31):
             raise InputError(f"saturation must be a whole number of 1 or more, or None, not {saturation!r}.")
+        most = None if saturation is None else int(saturation)
         return cls(
             in_range("dark_counts", dark_counts, MOST_DARK_COUNTS),
-            1 if detection == "threshold" else saturation and int(saturation),
+            1 if detection == "threshold" else most,
         )
 
     def apply(self, counts: NDArray[np.int32], dark_states: NDArray[np.uint64]) -> None:

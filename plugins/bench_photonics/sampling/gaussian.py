@@ -25,7 +25,8 @@ class GaussianSampler:
         self._places, ordered, modes = np.argsort(order), state.reordered(order), len(order)
         pure, mixing = ordered.purified()
         self._matrix = matrix = bargmann_matrix(pure)
-        self._states, self._rng, self._room = states, np.random.default_rng(states), Room.of(FIRST_ENTRIES)
+        self._states, self._room = states, Room.of(FIRST_ENTRIES)
+        self._rng = np.random.Generator(np.random.SFC64(states))
         # Each row is what one standard normal number, and lastly the mean, adds to the field and to its outcome.
         heterodyne = np.linalg.cholesky(pure + np.eye(len(pure)))
         fields = np.vstack([0 * heterodyne, mixing.T, ordered.mean])

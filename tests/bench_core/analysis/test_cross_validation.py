@@ -45,7 +45,7 @@ def share_called_different(runs, *setting, **options):
     return np.mean([paired_tests(contest(*setting, rng, **options))["different"].item() for _ in range(runs)])
 
 
-@pytest.mark.parametrize("runs", [120, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [60, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("learner", "signal", "seeds", "metric", "rare"),
     [

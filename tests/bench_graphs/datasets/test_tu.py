@@ -163,6 +163,7 @@ def test_public_sets_load_to_their_published_counts(public_data):
     assert (len(imdb), imdb.vertex_counts.sum(), 2 * imdb.edge_counts.sum(), imdb.labels) == (1000, 19773, 193062, None)
 
 
+@pytest.mark.slow
 def test_wl_on_mutag_nears_its_published_accuracy(public_data, tmp_path):
     settings = [f"dataset.path={public_data}/tu/MUTAG", "classifiers=[wl]", f"output={tmp_path}"]
     assert run_suite("graph_classification", settings)["accuracy"].item() >= 0.82

@@ -85,6 +85,7 @@ def test_by_default_750_pairs_train_and_2000_test(settings):
     assert [np.bincount(data.labels[part]).tolist() for part in (split.train, split.test)] == [[375] * 2, [1000] * 2]
 
 
+@pytest.mark.slow
 def test_where_fewer_pairs_exist_the_default_test_set_takes_them_all():
     data = build(RandomSettings(nodes=6), seed=1)
     (split,) = data.splits

@@ -66,6 +66,7 @@ def test_a_lone_file_is_split_by_class(tmp_path):
     assert sorted([*split.train, *split.test]) == list(range(8))
 
 
+@pytest.mark.slow
 def test_a_series_past_the_limit_is_refused_unless_resampled(tmp_path):
     (tmp_path / "long.csv").write_text("".join(f"{row % 2}{f',{row}.5' * (MAX_LENGTH + 1)}\n" for row in range(4)))
     with pytest.raises(InputError, match=r"(?s)limit is 100,000.*dataset.max_length"):
