@@ -68,7 +68,8 @@ def sample_graph(
     field = None
     if not isinstance(displacement, int | float) or displacement:
         field = per_mode("displacement", displacement, matrix.modes, "iufc")
-    light = Light(matrix, squeezing_db, chances(transmissivity, matrix.modes), field if np.any(field) else None)
+        field = field if field.any() else None
+    light = Light(matrix, squeezing_db, chances(transmissivity, matrix.modes), field)
     dark_states, sampler = states ^ DARK_STREAM, light.chosen(sampler)
     if counts.size and sampler == "walks":
         light.source(sampler, states).fill(0, counts)
