@@ -13,6 +13,8 @@ from bench_photonics.settings import DeviceSettings
 from suites.peers.comparison import Comparison
 
 TRANSMISSIVITY = 0.76
+PEER_CUTOFF = 5
+"""Both peers' default limit on a mode's count."""
 PEER_SHOTS = 1000
 """A peer's time is linear in the shots: at this many, its set-up is about a hundredth of it."""
 
@@ -44,17 +46,19 @@ def plain_covariance(graph: nx.Graph, squeezing_db: float, transmissivity: float
     return transmissivity * (pure + pure.T) / 2 + (1 - transmissivity) * np.eye(len(pure))
 
 
-def _thewalrus(covariance: NDArray, shots: int, seed: int) -> NDArray[np.integer]:
+def _thewalrus(covariance: NDArray, shots: int, seed: int, cutoff: int) -> NDArray[np.integer]:
     from thewalrus.samples import hafnian_sample_state
 
     np.random.seed(seed)  # noqa: NPY002
-    return hafnian_sample_state(covariance, shots, max_photons=1000)
+    return hafnian_sample_state(covariance, shots, cutoff=cutoff, max_photons=1000)
 
 
-def _piquasso(covariance: NDArray, shots: int, seed: int) -> NDArray[np.integer]:
+def _piquasso(covariance: NDArray, shots: int, seed: int, cutoff: int) -> NDArray[np.integer]:
     import piquasso as pq
 
-    simulator = pq.GaussianSimulator(d=len(covariance) // 2, config=pq.Config(seed_sequence=seed))
+    simulator = pq.GaussianSimulator(
+        d=len(covariance) // 2, config=pq.Config(seed_sequence=seed, measurement_cutoff=cutoff)
+    )
     state = simulator.create_initial_state()
     state.xxpp_covariance_matrix = 2 * covariance  # its vacuum is 2I
     with pq.Program() as program:
@@ -74,11 +78,12 @@ def beside(
     seed: int,
     peer: str | None = None,
     peer_shots: int = PEER_SHOTS,
+    cutoff: int = PEER_CUTOFF,
 ) -> Comparison:
     """Beside the `peer`, or the faster of the two on a tenth of its shots."""
-    trials = {name: partial(draw, covariance, peer_shots // 10, seed) for name, draw in PEERS.items()}
+    trials = {name: partial(draw, covariance, peer_shots // 10, seed, cutoff) for name, draw in PEERS.items()}
     peer = peer or min(trials, key=lambda name: _trial_seconds(trials[name]))
-    theirs = partial(PEERS[peer], covariance, peer_shots, seed)
+    theirs = partial(PEERS[peer], covariance, peer_shots, seed, cutoff)
     return Comparison(
         f"GBS, {work}, {shots:,} shots",
         peer,

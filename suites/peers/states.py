@@ -12,7 +12,10 @@ from thewalrus.symplectic import passive_transformation
 
 from bench_photonics import sample_state
 from suites.peers.comparison import Comparison
-from suites.peers.gbs import beside, connected_graph, of_graph
+from suites.peers.gbs import PEER_CUTOFF, beside, connected_graph, of_graph
+
+BRIGHT_CUTOFF = 16
+"""At their default, the peers would lose a third of these photons. This keeps all but about 2%."""
 
 
 def comparisons(seed: int) -> Iterator[Comparison]:
@@ -30,13 +33,21 @@ def comparisons(seed: int) -> Iterator[Comparison]:
     else:
         print(f"Left out Borealis: there is no {path}")
     transfer = np.sqrt(0.5) * unitary_group.rvs(10, random_state=rng)
-    yield _of_circuit("10 modes, 20 photons a shot", np.full(10, np.arcsinh(2)), transfer, 200, 200, 2, seed)
+    squeezing = np.full(10, np.arcsinh(2))
+    yield _of_circuit("10 modes, 20 photons a shot", squeezing, transfer, 200, 200, 2, seed, BRIGHT_CUTOFF)
 
 
 def _of_circuit(
-    work: str, squeezing: NDArray, transfer: NDArray, shots: int, peer_shots: int, target: float, seed: int
+    work: str,
+    squeezing: NDArray,
+    transfer: NDArray,
+    shots: int,
+    peer_shots: int,
+    target: float,
+    seed: int,
+    cutoff: int = PEER_CUTOFF,
 ) -> Comparison:
     squeezed = np.diag(np.exp(2 * np.concatenate([-squeezing, squeezing])))
     _, covariance = passive_transformation(np.zeros(len(squeezed)), squeezed, transfer)
     ours = partial(sample_state, covariance, shots, seed=seed)
-    return beside(work, ours, covariance, shots, target, seed, peer_shots=peer_shots)
+    return beside(work, ours, covariance, shots, target, seed, peer_shots=peer_shots, cutoff=cutoff)

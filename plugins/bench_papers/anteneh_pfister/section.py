@@ -45,7 +45,7 @@ def section(study: Study) -> Section | None:
         settings, size = study.cell(cells["cell"].iloc[0]).settings, int(cells["size"].iloc[0])
         form = settings["features"]
         is_theirs = dataset in PUBLISHED and abs(size / PUBLISHED[dataset].graphs - 1) < SAME_SET
-        if not is_theirs or settings != vars(FORMS[form]) | {"budgets": list(FORMS[form].budgets)}:
+        if not is_theirs or ClickSettings(**settings | {"budgets": tuple(settings["budgets"])}) != FORMS[form]:
             continue
         ours, theirs = scores.loc[dataset, method_name("gbs_clicks", variant)], getattr(PUBLISHED[dataset], form)
         row = rows.setdefault(dataset, {"Dataset": dataset, "Graphs": size})
