@@ -14,8 +14,8 @@ classifier:
     variants:
       default: {}
       # Where a device could win: the Laplacian has negative entries, so closed walks cannot sample it.
-      adjacency: &crossing {squeezing_db: [1, 3, 5], coupling_efficiency: 0.8, budgets: [1000]}
-      laplacian: {<<: *crossing, encoding: laplacian}
+      adjacency: {squeezing_db: [1, 3, 5, 10, 15], coupling_efficiency: 0.8, budgets: [1000]}
+      laplacian: {squeezing_db: [1, 3, 5], coupling_efficiency: 0.8, budgets: [1000], encoding: laplacian}
 runtimes: [photonic_gbs]
 runtime:
   photonic_gbs:

@@ -43,9 +43,9 @@ def section(study: Study) -> Section | None:
     apart = []
     for (dataset, variant), cells in clicks.groupby(["dataset", "variant"], sort=False):
         settings, size = study.cell(cells["cell"].iloc[0]).settings, int(cells["size"].iloc[0])
-        form = settings["features"]
+        form, settings["budgets"] = settings["features"], tuple(settings["budgets"])
         is_theirs = dataset in PUBLISHED and abs(size / PUBLISHED[dataset].graphs - 1) < SAME_SET
-        if not is_theirs or ClickSettings(**settings | {"budgets": tuple(settings["budgets"])}) != FORMS[form]:
+        if not is_theirs or ClickSettings(**settings) != FORMS[form]:
             continue
         ours, theirs = scores.loc[dataset, method_name("gbs_clicks", variant)], getattr(PUBLISHED[dataset], form)
         row = rows.setdefault(dataset, {"Dataset": dataset, "Graphs": size})

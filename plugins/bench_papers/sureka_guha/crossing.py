@@ -41,7 +41,7 @@ def crossing_section(study: Study) -> Section | None:
     )
     shown = frame[frame["dataset"] == frame["dataset"].iloc[0]]
     figure = Figure("device_crossing", caption, partial(_draw, shown, study.size_label), (9.0, 3.4))
-    return Section("The device against the best sampler", [" ".join(_sentences(study, frame)), figure, table])
+    return Section("The device against the best sampler", [" ".join(_sentences(frame)), figure, table])
 
 
 def crossing_table(study: Study) -> pd.DataFrame:
@@ -51,10 +51,11 @@ def crossing_table(study: Study) -> pd.DataFrame:
     plain = [
         name for name, each in orbits.items() if not any(each.get(key) not in (None, 0, "adjacency") for key in MATRIX)
     ]
-    pairs = [(one, other) for one in signed for other in plain if _rest(orbits[one]) == _rest(orbits[other])]
+    twins = [(one, other) for one in signed for other in plain if _rest(orbits[one]) == _rest(orbits[other])]
+    pairs = [pair for pair in twins if len({orbits[name]["squeezing_db"] for name in pair}) == 1]
     if not pairs:
         return pd.DataFrame()
-    kinds = {name: kind for pair in pairs for name, kind in zip(pair, (SIGNED, PLAIN), strict=True)}
+    kinds = {name: kind for pair in twins for name, kind in zip(pair, (SIGNED, PLAIN), strict=True)}
     measured, modelled = (
         time_table(study, clock).query("final and not disturbed") for clock in ("measured", "modelled")
     )
@@ -73,10 +74,10 @@ def crossing_table(study: Study) -> pd.DataFrame:
 
 
 def _rest(settings: dict[str, object]) -> dict[str, object]:
-    return {name: value for name, value in settings.items() if name not in MATRIX}
+    return {name: value for name, value in settings.items() if name not in (*MATRIX, "squeezing_db")}
 
 
-def _sentences(study: Study, frame: pd.DataFrame) -> list[str]:
+def _sentences(frame: pd.DataFrame) -> list[str]:
     sentences = []
     for matrix, rows in frame.groupby("matrix"):
         ahead, span = rows[rows["ratio"] > 1], " to ".join(map(report.format_ratio, rows["ratio"].agg(["min", "max"])))
@@ -87,8 +88,13 @@ def _sentences(study: Study, frame: pd.DataFrame) -> list[str]:
     tests = frame.dropna(subset="difference")
     gains, losses = (tests[(tests["p_adjusted"] < 0.05) & (sign * tests["difference"] > 0)] for sign in (1, -1))
     sentences.append(
-        f"Of {len(tests)} cases, signs are shown to gain accuracy in {len(gains)}, and to lose it in {len(losses)}."
+        f"At equal squeezing, signs are shown to gain accuracy in {len(gains)} of {len(tests)} cases, and to lose it "
+        f"in {len(losses)}."
     )
+    largest = frame[frame["size"] == frame["size"].max()]
+    best = largest.groupby("matrix")["accuracy"].max().map(report.format_percent)
+    listed = report.join_words(f"{score} with the {matrix} matrix" for matrix, score in best.items())
+    sentences.append(f"At the largest size, the best over all squeezings is {listed}.")
     return sentences
 
 

@@ -32,7 +32,9 @@ def device_section(study: Study) -> Section | None:
     if not settings["family"].duplicated().any():
         return None
     dataset = devices["dataset"].iloc[0]
-    shown = devices[(devices["dataset"] == dataset) & devices["family"].isin(devices["family"].unique()[:MOST_PANELS])]
+    losses = settings.groupby("family", sort=False)["loss_db"].nunique()
+    families = losses.index[losses == losses.max()][:MOST_PANELS]  # The others would leave holes in the grids.
+    shown = devices[(devices["dataset"] == dataset) & devices["family"].isin(families)]
     largest = shown[shown["size"] == shown["size"].max()]
     where = f"{dataset} at size {largest['size'].iloc[0]:g}"
     best, worst = (largest.loc[each] for each in (largest["accuracy"].idxmax(), largest["accuracy"].idxmin()))
