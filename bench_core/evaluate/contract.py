@@ -18,7 +18,7 @@ from bench_core.errors import InputError, unknown
 from bench_core.evaluate.building import prepared
 from bench_core.evaluate.content import content_hash, data_hash
 from bench_core.evaluate.decisions import each_time, remembers, spread_over
-from bench_core.evaluate.estimators import bound, budgets_of, checked_labels, decider, fit, fresh, wanted
+from bench_core.evaluate.estimators import budgets_of, checked_labels, decider, fit, fresh, wanted, workload_of
 from bench_core.plugin import helpers
 from bench_core.plugin.data import Data, Folding, take
 from bench_core.plugin.registry import Registry, describe
@@ -243,7 +243,7 @@ class _Trial:
                 "let predict leave the estimator as it found it.",
             )
             if self._spec.workload:
-                workload = bound(self._fitted.workload, budget)(fresh(self._data.inputs, self._all), self._data.ids)
+                workload = workload_of(self._fitted, self._data, self._all, budget)
                 _require(
                     all(map(math.isfinite, workload.values())), f"The workload is {workload}.", "give finite numbers."
                 )

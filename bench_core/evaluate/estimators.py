@@ -66,6 +66,12 @@ def bound(method: Callable[..., Any], budget: int | None) -> Callable[[Any, NDAr
     return lambda inputs, _: method(inputs, *budgets)
 
 
+def workload_of(estimator: Any, data: Data, rows: NDArray[np.integer], budget: int | None) -> dict[str, float]:
+    """Unlike the methods that decide, `workload` always gets the budget, even if it is None."""
+    asked = wanted(estimator.workload, ids=data.ids[rows])
+    return dict(estimator.workload(fresh(data.inputs, rows), budget, **asked))
+
+
 def gives_scores(estimator: Any) -> bool:
     return isinstance(estimator, MajorityVote) or scorer_of(estimator, 2) is not None
 

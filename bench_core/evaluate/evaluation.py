@@ -25,7 +25,7 @@ from bench_core.evaluate.estimators import (
     fresh,
     gives_scores,
     scores_on,
-    wanted,
+    workload_of,
 )
 from bench_core.evaluate.search import Search
 from bench_core.evaluate.timing import Timing, timing_of
@@ -164,10 +164,7 @@ class _Trial:
         return checked_votes(votes, len(split.test), classes)
 
     def _workloads(self, estimator: Any, rows: NDArray[np.integer]) -> Workloads:
-        asked = wanted(estimator.workload, ids=self.data.ids[rows])
-        workloads = [
-            dict(estimator.workload(fresh(self.data.inputs, rows), budget, **asked)) for budget in self.budgets
-        ]
+        workloads = [workload_of(estimator, self.data, rows, budget) for budget in self.budgets]
         if self.probe is None:
             return workloads
         found = self.probe(estimator, fresh(self.data.inputs, rows), self.data.labels[rows], self.budgets)

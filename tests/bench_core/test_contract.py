@@ -53,6 +53,13 @@ def test_a_sound_classifier_passes(bench):
     assert finished.code == 0 and finished.out.count("ok ") == 6
 
 
+def test_a_workload_is_called_as_in_a_run_where_there_is_no_budget(bench):
+    source = TEMPLATE.format(options="workload='pulses'", fit="", predict="")
+    bench.write("plug/suspect.py", source + "\n    def workload(self, inputs, budget):\n        return {'pulses': 1}\n")
+    finished = bench.command("--plugin=plug/toy.py", "--plugin=plug/suspect.py", "check", "suspect")
+    assert finished.code == 0 and finished.out.count("ok ") == 7
+
+
 @pytest.mark.parametrize(("rule", "parts"), VIOLATIONS)
 def test_each_broken_rule_is_named_with_its_fix(bench, rule, parts):
     finished = suspect(bench, **parts)
