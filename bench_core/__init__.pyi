@@ -18,7 +18,6 @@ from .files.text import read_text as read_text
 from .files.writing import write_csv as write_csv
 from .given.comparing import compare as compare
 from .metrics import Metric as Metric
-from .metrics import needs_scores as needs_scores
 from .plugin.data import Data as Data
 from .plugin.data import Examples as Examples
 from .plugin.data import Split as Split

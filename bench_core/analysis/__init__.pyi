@@ -12,6 +12,7 @@ from .pulse_rates import tie_rate_table as tie_rate_table
 from .ranks import rank_methods as rank_methods
 from .ranks import rank_table as rank_table
 from .ranks import rank_tests as rank_tests
+from .sampling import LEVEL as LEVEL
 from .sampling import Estimate as Estimate
 from .scaling import Scaling as Scaling
 from .scaling import fit_scaling as fit_scaling

@@ -44,11 +44,11 @@ def entries(study: Study) -> dict[str, dict[str, Entry]]:
     for dataset in filter(by_dataset.__contains__, study.results["dataset"].unique()):
         size = max(method.key.size for method in by_dataset[dataset])
         methods = [method for method in by_dataset[dataset] if method.key.size == size]
-        leader = max(methods, key=_mean).key.method
+        leader = max(methods, key=lambda method: method.accuracy).key.method
         found[dataset] = {}
         for method in methods:
             is_worse = (dataset, size, leader, method.key.method) in differing
-            entry = Entry(method.key, _mean(method), _spread(method), not is_worse, method.failed)
+            entry = Entry(method.key, method.accuracy, _spread(method), not is_worse, method.failed)
             found[dataset][method.key.method] = entry
     return found
 
@@ -91,10 +91,6 @@ def overall(study: Study) -> list[Overall]:
         ]
         rows += [Overall(keys[0], host, fmean(values), *both) for host, *both in own or [("", np.nan, np.nan)]]
     return rows
-
-
-def _mean(method: Evidence) -> float:
-    return float(method.sample.mean(method.hits[-1]))
 
 
 def _spread(method: Evidence) -> float:

@@ -106,7 +106,7 @@ def all_comparisons(study: Study) -> list[Comparison]:
     """The rows of `paired_tests`."""
     rows = []
     for methods in _by_point(study):
-        ranked = sorted(methods.values(), key=_accuracy, reverse=True)
+        ranked = sorted(methods.values(), key=lambda method: method.accuracy, reverse=True)
         few = len(ranked) <= MOST_METHODS_FOR_ALL_PAIRS
         pairs = combinations(ranked, 2) if few else ((ranked[0], other) for other in ranked[1:])
         rows += _compare(pairs, family=len(ranked) * (len(ranked) - 1) // 2)
@@ -119,7 +119,7 @@ def control_comparisons(study: Study) -> list[Comparison]:
     control, pairs = study.config.get("control"), []
     for methods in _by_point(study):
         if controls := [method for method in methods.values() if method.key.classifier == control]:
-            best = max(controls, key=_accuracy)
+            best = max(controls, key=lambda method: method.accuracy)
             pairs += [(method, best) for method in methods.values() if method.key.classifier != control]
     return [row for family in grouped(pairs, lambda pair: pair[0].key.dataset).values() for row in _compare(family)]
 
@@ -133,10 +133,6 @@ def run_comparisons(first: Study, second: Study) -> list[Comparison]:
 def _by_point(study: Study) -> list[dict[str, Evidence]]:
     points = grouped(gather(study), lambda method: method.key[:2])
     return [{method.key.method: method for method in methods} for methods in points.values()]
-
-
-def _accuracy(method: Evidence) -> float:
-    return float(method.sample.mean(method.hits[-1]))
 
 
 def _compare(pairs: Iterable[tuple[Evidence, Evidence]], family: int | None = None) -> list[Comparison]:

@@ -85,6 +85,11 @@ class Evidence:
         """Shape (budgets, units of `sample`)."""
         return np.concatenate([outcome.hits for outcome in self.outcomes], axis=1)
 
+    @property
+    def accuracy(self) -> float:
+        """At the largest budget."""
+        return float(self.sample.mean(self.hits[-1]))
+
 
 def per_study(function: Callable[Concatenate[Study, P], T]) -> Callable[Concatenate[Study, P], T]:
     """Remember a function's results for as long as the study lives. Callers must not change them."""

@@ -96,7 +96,7 @@ def _from_numpy(path: Path) -> Listed:
 
 
 def _from_table(path: Path) -> Listed:
-    """Numbers alone; or with the ids down the left, and in the same order across the top, as pandas writes them."""
+    """Numbers alone; or with the ids down the left and, in any order, across the top, as pandas writes them."""
     table = read_table(path)
     headings = table.headings or table.layout.rows[0].cells
     if not table.headings and not np.isnan(as_number(headings[0])):

@@ -88,7 +88,7 @@ class Evaluation:
         budgets = budgets_of(spec, settings, data.inputs)
         choices = list(candidates(spec.settings, self.settings, self.tune, f"classifier.{spec.name}"))
         search = Search(resolve(spec.target), choices, data, self.metric, budgets[-1])
-        trial = _Trial(spec, search, self.tune, data, budgets, probe)
+        trial = _Trial(spec, search, self.tune, budgets, probe)
         runs = [partial(trial.run, derive_seed(self.seed, "fold", at), split) for at, split in enumerate(data.splits)]
         # One fold's training inputs are another's test inputs, so each starts from a process that has met neither.
         folds = [*map(in_a_copy, runs[:-1]), runs[-1]()]
@@ -106,13 +106,16 @@ class _Trial:
     spec: ClassifierSpec
     search: Search
     tune: Axes
-    data: Data
     budgets: list[int | None]
     probe: Callable[..., Workloads] | None
 
+    @property
+    def data(self) -> Data:
+        return self.search.data
+
     def untimed_on(self, data: Data) -> "_Trial":
         spec = replace(self.spec, timed=False, workload=None)
-        return replace(self, spec=spec, search=replace(self.search, data=data), data=data)
+        return replace(self, spec=spec, search=replace(self.search, data=data))
 
     def run(self, seed: int, split: Split) -> _Fold:
         data, classes = self.data, int(self.data.labels.max()) + 1

@@ -19,6 +19,7 @@ from .formats import join_words as join_words
 from .palette import Palette as Palette
 from .rendering import render_figure as render_figure
 from .tables import Field as Field
+from .tables import metric_heading as metric_heading
 from .tables import table_of as table_of
 from .terminal import summary as summary
 from .writer import write_report as write_report

@@ -81,7 +81,8 @@ def views(study: Study) -> list[View]:
     batches = {method.key[:2]: method.outcomes[0].batch_size for method in gather(study)}
     all_times = grouped(times(study), lambda row: row.key.dataset)
     found = []
-    datasets = [name for name in study.results["dataset"].unique() if name in {name for name, _ in batches}]
+    finished = {name for name, _ in batches}
+    datasets = [name for name in study.results["dataset"].unique() if name in finished]
     for dataset in datasets:
         timed = all_times.get(dataset, [])
         hosts = Counter(row.host for row in timed if row.final and row.clock == "measured")

@@ -35,10 +35,10 @@ def sorted_rows(numbers: NDArray, tails: NDArray, heads: NDArray, values: dict[s
     arcs.sort()
     if (is_repeat := arcs[1:] == arcs[:-1]).any():
         for name, each in values.items():
-            for place in np.flatnonzero(is_repeat & (each[1:] != each[:-1]).reshape(len(is_repeat), -1).any(axis=1))[
-                :1
-            ]:
-                raise ConflictError(name, int(arcs[place] >> 32), int(arcs[place] & 0xFFFFFFFF), numbers)
+            differs = is_repeat & (each[1:] != each[:-1]).reshape(len(is_repeat), -1).any(axis=1)
+            if differs.any():
+                arc = int(arcs[differs.argmax()])
+                raise ConflictError(name, arc >> 32, arc & 0xFFFFFFFF, numbers)
         is_first = np.append(True, ~is_repeat)
         arcs, values = arcs[is_first], {name: each[is_first] for name, each in values.items()}
     rows = offsets_of(np.bincount(arcs >> 32, minlength=len(numbers)))

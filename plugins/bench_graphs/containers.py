@@ -268,6 +268,12 @@ class Graphs:
             converted[matrices.view(bool)] = self.weights  # Both are in the order of graph, row and column.
         return converted
 
+    def laplacians(self) -> NDArray[np.float64]:
+        """New Laplacian matrices, shaped and weighted as `adjacency()` is."""
+        matrices = self.adjacency()
+        np.einsum("gvv->gv", matrices)[:] = -matrices.sum(axis=2)
+        return np.negative(matrices, out=matrices)
+
     def hashes(self, seed: int = 0) -> NDArray[np.uint64]:
         """A word for each graph that depends on its numbered edges and `seed` alone, to seed random choices."""
         digests = np.full(len(self), seed % 2**WORD_BITS, dtype=np.uint64)

@@ -1,6 +1,7 @@
 """Registration of the GBS classifiers and their device."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from bench_core import ClassifierSpec, Machine, RuntimeSpec, SectionSpec, hookimpl
 from bench_graphs import structure_and_weights
@@ -17,43 +18,34 @@ BENCH_API = 1
 
 @hookimpl
 def register_classifiers() -> Iterator[ClassifierSpec]:
-    yield ClassifierSpec(
+    on_shots = partial(
+        ClassifierSpec, budget="shots", workload="gbs", accepts=accepts_graphs, reads=structure_and_weights
+    )
+    yield on_shots(
         "gbs",
         "bench_photonics.classifiers.patterns:PatternVote",
         kinds=("graph_pair",),
         settings=VoteSettings,
         summary="A photon pattern from each graph, a linear SVM and a majority vote",
-        budget="shots",
-        workload="gbs",
-        accepts=accepts_graphs,
-        reads=structure_and_weights,
         sample={"budgets": (1, 101), "training_trials": 2},
     )
-    yield ClassifierSpec(
+    yield on_shots(
         "gbs_orbit",
         "bench_photonics.classifiers.orbits:orbit_svm",
         kinds=("graph_pair", "graph"),
         settings=OrbitSettings,
         summary="Frequencies of photon-pattern orbits over many shots, and an SVM",
-        budget="shots",
-        workload="gbs",
-        accepts=accepts_graphs,
-        reads=structure_and_weights,
         invariances={"vertex order": None},
         inputs="bench_photonics.classifiers.agreement:recorded_inputs",
         recording="samples",
         sample={"budgets": (10, 200)},
     )
-    yield ClassifierSpec(
+    yield on_shots(
         "gbs_clicks",
         "bench_photonics.classifiers.clicks:click_svm",
         kinds=("graph_pair", "graph"),
         settings=ClickSettings,
         summary="Frequencies of the number of clicks, or of the first modes' patterns, and an SVM",
-        budget="shots",
-        workload="gbs",
-        accepts=accepts_graphs,
-        reads=structure_and_weights,
         sample={"budgets": (10, 200), "features": "nu"},
     )
 

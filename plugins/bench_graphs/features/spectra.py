@@ -43,9 +43,7 @@ def laplacian_spectra(graphs: Graphs, width: int | None = None) -> NDArray[np.fl
 
 def _by_lapack(graphs: Graphs) -> NDArray[np.float64]:
     """Of graphs of one size."""
-    laplacians = np.negative(graphs.adjacency())
-    np.einsum("gvv->gv", laplacians)[:] = -laplacians.sum(axis=2)
-    values = np.linalg.eigvalsh(laplacians)[:, ::-1]
+    values = np.linalg.eigvalsh(graphs.laplacians())[:, ::-1]
     return values * (np.abs(values) > 10.0**-DECIMALS * np.abs(values).max(axis=1, keepdims=True, initial=0))
 
 

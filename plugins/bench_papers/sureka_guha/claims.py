@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bench_core import Study
-from bench_core.analysis import accuracy_table, holm, paired_test, time_to_target
+from bench_core.analysis import LEVEL, accuracy_table, holm, paired_test, time_to_target
 from bench_core.report import format_percent, format_ratio, join_words
 from bench_papers.sureka_guha.methods import FOUR_METHODS, GBS, SPECTRAL, SPECTRAL_LC, list_methods
 from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
@@ -15,7 +15,6 @@ from bench_papers.verdicts import Verdict
 
 PAPERS_ACCURACY = 0.97
 PAPERS_LEAST_SPEEDUP = 100
-LEVEL = 0.05
 
 
 class Finding(NamedTuple):

@@ -7,7 +7,7 @@ import matplotlib.figure
 import pandas as pd
 
 from bench_core import Study, report
-from bench_core.analysis import paired_tests, time_table
+from bench_core.analysis import LEVEL, paired_tests, time_table
 from bench_core.report import Field, Figure, Palette, Section, table_of
 from bench_papers.sureka_guha.methods import ORBITS, list_methods
 
@@ -86,7 +86,7 @@ def _sentences(frame: pd.DataFrame) -> list[str]:
             where += f", the dimmest at {ahead['squeezing_db'].min():g} dB"
         sentences.append(f"With the {matrix} matrix the modelled device is sooner than our sampler {where} ({span}).")
     tests = frame.dropna(subset="difference")
-    gains, losses = (tests[(tests["p_adjusted"] < 0.05) & (sign * tests["difference"] > 0)] for sign in (1, -1))
+    gains, losses = (tests[(tests["p_adjusted"] < LEVEL) & (sign * tests["difference"] > 0)] for sign in (1, -1))
     sentences.append(
         f"At equal squeezing, signs are shown to gain accuracy in {len(gains)} of {len(tests)} cases, and to lose it "
         f"in {len(losses)}."

@@ -72,9 +72,8 @@ def _of_bins(keys: NDArray) -> tuple[float, int]:
     places = np.where(pooled < FEWEST_IN_A_BIN, 0, np.arange(1, len(pooled) + 1))[places]
     pooled = np.bincount(places)
     first, filled = np.bincount(places[: len(keys) // 2], minlength=len(pooled)), pooled > 0
-    return float(np.sum((2 * first - pooled)[filled] ** 2 / pooled[filled]) * (1 - 1 / len(keys))), int(
-        filled.sum()
-    ) - 1
+    statistic = np.sum((2 * first - pooled)[filled] ** 2 / pooled[filled]) * (1 - 1 / len(keys))
+    return float(statistic), int(filled.sum()) - 1
 
 
 def _orbit_keys(counts: NDArray) -> NDArray[np.uint64]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bench_core import Study
-from bench_core.analysis import accuracy_table
+from bench_core.analysis import LEVEL, accuracy_table
 from bench_core.report import (
     Field,
     Figure,
@@ -21,10 +21,10 @@ from bench_core.report import (
     join_words,
     legend,
     log_axis,
+    metric_heading,
     table_of,
 )
 
-LEVEL = 0.05
 MOST_FIGURES = 4
 
 
@@ -66,7 +66,7 @@ def _side_by_side(study: Study) -> Table:
         scores.sort_values(["dataset", "size", "budget", "method"]),
         Field("budget", "Shots"),
         Field("method", "Method"),
-        Field("accuracy", study.metric.replace("_", " ").capitalize(), format_percent, ("low", "high")),
+        Field("accuracy", metric_heading(study), format_percent, ("low", "high")),
         folded=False,
     )
 

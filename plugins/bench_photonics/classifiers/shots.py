@@ -65,10 +65,7 @@ class _OneByOne:
 
     def __init__(self, graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64], shots: int) -> None:
         self._settings, self._states, self._shots = settings, states, shots
-        self._matrices = matrices = graphs.adjacency()
-        if settings.encoding == "laplacian":
-            np.einsum("gvv->gv", matrices)[:] = -matrices.sum(axis=2)
-            np.negative(matrices, out=matrices)
+        self._matrices = matrices = graphs.laplacians() if settings.encoding == "laplacian" else graphs.adjacency()
         np.einsum("gvv->gv", matrices)[:] += settings.shift
         self._squeezings = np.full(len(graphs), settings.squeezing_db)
         if settings.mean_photons is not None:
@@ -84,7 +81,7 @@ class _OneByOne:
         field = np.full(len(self._kept), self._settings.displacement) if self._settings.displacement else None
         light = Light(SymmetricRows.of(self._matrices[graph]), float(self._squeezings[graph]), self._kept, field)
         if (sampler := light.chosen(self._settings.sampler)) == "walks":
-            return light.source(sampler, self._states[graph : graph + 1])
+            return light.walks(self._states[graph : graph + 1])
         check_cost(state := light.state(), self._shots)
         return source_of(state, sampler, self._states[graph : graph + 1])
 

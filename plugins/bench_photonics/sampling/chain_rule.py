@@ -186,9 +186,8 @@ def _draw(polynomial: NDArray, degree: int, squeezer: complex, loop: complex, ma
         mass -= _square(amplitude)
         if mass < 0:
             return count
-        gaussian[count + 1] = (loop * gaussian[count] + squeezer * ROOTS[count] * gaussian[max(count - 1, 0)]) / ROOTS[
-            count + 1
-        ]
+        raised = loop * gaussian[count] + squeezer * ROOTS[count] * gaussian[max(count - 1, 0)]
+        gaussian[count + 1] = raised / ROOTS[count + 1]
     return -1
 
 

@@ -51,9 +51,7 @@ class Light(NamedTuple):
             raise InputError("the sampler 'walks' takes no displacement, and no negative or complex entry. Use 'auto'.")
         return "chain"
 
-    def source(self, sampler: Sampler, states: NDArray[np.uint64]) -> Source:
-        if (sampler := self.chosen(sampler)) != "walks":
-            return source_of(self.state(), sampler, states)
+    def walks(self, states: NDArray[np.uint64]) -> WalkSampler:
         rows, neighbours, weights = self.matrix
         return WalkSampler(self.matrix.modes, rows, neighbours, np.abs(weights), self.squeezing_db, self.kept, states)
 

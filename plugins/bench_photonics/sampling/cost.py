@@ -8,7 +8,7 @@ from bench_core import InputError
 from bench_photonics.sampling.states import State
 
 MOST_SECONDS = 3600.0
-MOST_MEAN_PHOTONS = 100.0
+MOST_CHAIN_PHOTONS = 100.0
 MOST_ENTRIES = 2**22
 """Of the table of hafnians. A brighter shot goes to thewalrus, whose cost grows with the square root of that."""
 MODE_SECONDS, PAIR_SECONDS, ENTRY_SECONDS, WALRUS_SECONDS = 8e-8, 5e-10, 1.2e-8, 2e-3
@@ -24,7 +24,7 @@ def expected_seconds(state: State, shots: int) -> float:
     usual = modes * (MODE_SECONDS + modes * PAIR_SECONDS)
     if mean < DIM_PHOTONS:
         return shots * usual
-    if mean > MOST_MEAN_PHOTONS:
+    if mean > MOST_CHAIN_PHOTONS:
         return math.inf
     chances = state.totals(int(40 + 25 * mean))
     totals = np.arange(np.searchsorted(chances.cumsum(), 1 - 0.5 / shots) + 1)[: len(chances)]
@@ -41,7 +41,7 @@ def check_cost(state: State, shots: int) -> float:
     if (seconds := expected_seconds(state, shots)) > MOST_SECONDS:
         hours = f"about {seconds / 3600:,.0f} hours" if seconds < 1e9 else "years"
         cause = (
-            f"would take {hours}" if math.isfinite(seconds) else f"are past the limit of {MOST_MEAN_PHOTONS:g} photons"
+            f"would take {hours}" if math.isfinite(seconds) else f"are past the limit of {MOST_CHAIN_PHOTONS:g} photons"
         )
         raise InputError(
             f"{shots:,} shots with a mean of {state.photons.sum():.3g} photons {cause}; the cost grows exponentially "

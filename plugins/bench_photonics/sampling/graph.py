@@ -14,7 +14,7 @@ from bench_photonics.sampling.arguments import (
     in_range,
     per_mode,
 )
-from bench_photonics.sampling.choice import Light, Source, source_of
+from bench_photonics.sampling.choice import Light, source_of
 from bench_photonics.sampling.cost import check_cost
 from bench_photonics.sampling.detectors import DARK_STREAM, Detectors
 from bench_photonics.sampling.encoding import after_loss, squeezing_for
@@ -72,7 +72,7 @@ def sample_graph(
     light = Light(matrix, squeezing_db, chances(transmissivity, matrix.modes), field)
     dark_states, sampler = states ^ DARK_STREAM, light.chosen(sampler)
     if counts.size and sampler == "walks":
-        light.source(sampler, states).fill(0, counts)
+        light.walks(states).fill(0, counts)
     elif counts.size:
         _fill_in_steps(light.state(), sampler, states, counts)
     detectors.apply(counts, dark_states)
@@ -109,7 +109,7 @@ def sample_state(
 
 def _fill_in_steps(state: State, sampler: Sampler, states: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
     seconds = check_cost(state, shots := counts.shape[1])
-    source: Source = source_of(state, sampler, states)
+    source = source_of(state, sampler, states)
     step = max(1, int(shots * STEP_SECONDS / seconds))
     starts: Any = range(0, shots, step)
     if seconds > LONG_SECONDS:
