@@ -62,8 +62,10 @@ def _splits_of(folds: Integers) -> list[Split]:
 
 
 def _dealt(data: Data, units: Integers | None, folding: Folding, seed: int) -> list[Split]:
-    count, strata = folding.folds or FOLDS, data.labels if folding.stratified else 0 * data.labels
-    if (distinct := len(data.labels) if units is None else len(np.unique(units))) < count:
+    distinct = len(data.labels) if units is None else len(np.unique(units))
+    count = folding.folds or (FOLDS if len(data.labels) >= FOLDS else 2)
+    strata = data.labels if folding.stratified else 0 * data.labels
+    if distinct < count:
         raise InputError(
             f"{data.name} has {distinct} independent examples, too few for {count} folds. Lower dataset.folds"
             + ("." if units is data.groups or distinct == len(data.labels) else ", or set dataset.copies=apart.")

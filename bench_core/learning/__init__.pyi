@@ -2,10 +2,13 @@ from .estimators import ConfiguredEstimator as ConfiguredEstimator
 from .estimators import build_estimator as build_estimator
 from .folds import deal_folds as deal_folds
 from .folds import validation_splits as validation_splits
+from .holdout import Schedule as Schedule
+from .holdout import batch_size_for as batch_size_for
+from .holdout import seeded_torch as seeded_torch
+from .holdout import train_with_holdout as train_with_holdout
 from .products import Features as Features
 from .products import InnerProducts as InnerProducts
 from .products import squared_norms as squared_norms
-from .scoring import metric_of_chances as metric_of_chances
 from .solvers import Recipe as Recipe
 from .svm import Svm as Svm
 from .training import DivergenceError as DivergenceError

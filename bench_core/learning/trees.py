@@ -1,5 +1,6 @@
 """Boosted trees, for the controls."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from bench_core.learning.scoring import DIGITS, class_scores, merit
 from bench_core.metrics import Floats, Integers, Metric, needs_scores
 
 MOST_ROUNDS = 100
+FEW_FEATURES = 16
+"""Of more, each split tries this many at random, or the root of their number. That is quicker, and overfits less."""
 
 
 class BoostedTrees:
@@ -49,5 +52,8 @@ class BoostedTrees:
 
     def _fitted(self, rounds: int, features: NDArray, labels: Integers) -> GradientBoostingClassifier:
         weights = compute_sample_weight("balanced", labels) if self.metric == "balanced_accuracy" else None
-        model = GradientBoostingClassifier(n_estimators=rounds, min_samples_leaf=5, random_state=self.seed)
+        tried = max(min(features.shape[1], FEW_FEATURES), math.isqrt(features.shape[1]))
+        model = GradientBoostingClassifier(
+            n_estimators=rounds, min_samples_leaf=5, max_features=tried, random_state=self.seed
+        )
         return model.fit(features, labels, weights)

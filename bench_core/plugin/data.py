@@ -50,7 +50,7 @@ class Folding:
     """The settings that every dataset has, unless it has one of the same name itself."""
 
     folds: Annotated[int, Ge(2), Le(100)] | None = None
-    """Stratified cross-validation, in place of the dataset's own split. A dataset without one gets 10 folds."""
+    """Stratified folds, in place of the dataset's own split. A dataset without one gets 10, or 2 if it is tiny."""
     folds_file: str | None = None
     """A table of ids and their test folds, or a folder with NAME.csv for each set."""
     stratified: bool = True

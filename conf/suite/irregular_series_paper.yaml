@@ -1,12 +1,12 @@
 # @package _global_
 description: >-
   Time series of which only a fraction of the observations is kept, under the full protocol of Bondesan and Welling
-  (arXiv:2103.04913, supplement D): 1000 epochs, 100 samples, ten fractions and three pairs of masks. Two standard
+  (arXiv:2103.04913, supplement D): 1000 epochs, 100 samples, ten fractions and three pairs of masks. Five standard
   classifiers, and the baseline network on interpolated input, run beside their three networks.
 dataset:
   source: series
   fraction: [1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1]
-classifiers: [bnn, pnn, spnn, interpolated_svm, rocket]
+classifiers: [bnn, pnn, spnn, interpolated_svm, rocket, minirocket, gru_d, summaries]
 classifier:
   bnn:
     variants:
@@ -17,5 +17,6 @@ classifier:
       default: {}
       small: {kernels: 100}
 runtimes: [photonic_network]
+control: summaries
 seeds: 3
 timeout: 14400

@@ -6,6 +6,8 @@ from bench_core import ClassifierSpec, DatasetSpec, KindSpec, SectionSpec, hooki
 from bench_series.settings import (
     FRACTION_LABEL,
     BnnSettings,
+    GruDSettings,
+    MiniRocketSettings,
     NetworkSettings,
     PnnSettings,
     RocketSettings,
@@ -22,7 +24,8 @@ def register_kinds() -> Iterator[KindSpec]:
     yield KindSpec(
         "series",
         "bench_series:Series",
-        "Pass bench_series.Series.from_rows(rows), with NaN for a gap.",
+        "Pass bench_series.Series.from_rows(rows), of shape (series, length) or (series, channels, length), with NaN "
+        "for a gap.",
         convert="bench_series.conversion:as_series",
         facts="bench_series.conversion:facts_of",
         copies="bench_series.conversion:copies",
@@ -93,6 +96,28 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         RocketSettings,
         "Linear interpolation, then aeon's ROCKET and a ridge classifier.",
         sample={"kernels": 50},
+    )
+    yield ClassifierSpec(
+        "minirocket",
+        "bench_series.baselines.rocket:InterpolatedMiniRocket",
+        KINDS,
+        MiniRocketSettings,
+        "Linear interpolation, then aeon's MINIROCKET and a ridge classifier.",
+        sample={"kernels": 84},
+    )
+    yield ClassifierSpec(
+        "gru_d",
+        "bench_series.baselines.gru_d:GruD",
+        KINDS,
+        GruDSettings,
+        "A recurrent network that knows which values are missing, and lets old ones decay.",
+        sample={"epochs": 3},
+    )
+    yield ClassifierSpec(
+        "summaries",
+        "bench_series.baselines.summaries:Summaries",
+        KINDS,
+        summary="The control: boosted trees on each channel's first, last, extremes, mean, spread and count.",
     )
 
 

@@ -1,7 +1,7 @@
 """The container of the kind `series`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,67 +10,109 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 
+def numbered(count: int) -> tuple[str, ...]:
+    """The names of channels that have none of their own."""
+    return tuple(str(number) for number in range(1, count + 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Univariate series, each observed at its own times, over one grid of `length` points."""
+    """Series over one grid of `length` points. Each channel of each series is observed at its own times.
+
+    One channel of one series is a track. Series i owns the tracks from i × `len(channels)` on, so with one channel a
+    track is a series.
+    """
 
     offsets: NDArray[np.int64]
-    """Series i owns the observations from `offsets[i]` to `offsets[i + 1]`, of which there is at least one."""
+    """Track t owns the observations from `offsets[t]` to `offsets[t + 1]`, of which there may be none."""
     times: Floats
-    """In grid steps, from 0 to `length - 1`, increasing within a series. They need not be whole."""
+    """In grid steps, from 0 to `length - 1`, increasing within a track. They need not be whole."""
     values: Floats
     length: int
+    channels: tuple[str, ...] = ("1",)
 
     @classmethod
-    def from_counts(cls, counts: ArrayLike, times: ArrayLike, values: ArrayLike, length: int) -> "Series":
-        """From the number of observations of each series, and all the observations end to end."""
+    def from_counts(
+        cls, counts: ArrayLike, times: ArrayLike, values: ArrayLike, length: int, channels: Sequence[str] = ()
+    ) -> "Series":
+        """From the observations end to end, and their `counts`, of shape (series,) or (series, channels)."""
+        names = tuple(channels) or numbered(np.shape(counts)[1] if np.ndim(counts) == 2 else 1)
         offsets = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
-        return cls(offsets, np.ascontiguousarray(times, float), np.ascontiguousarray(values, float), length)
+        return cls(offsets, np.ascontiguousarray(times, float), np.ascontiguousarray(values, float), length, names)
 
     @classmethod
-    def from_rows(cls, rows: ArrayLike) -> "Series":
-        """From an array of shape (series, length), with NaN where nothing was observed."""
+    def from_rows(cls, rows: ArrayLike, channels: Sequence[str] = ()) -> "Series":
+        """From an array of shape (series, length) or (series, channels, length), with NaN for no observation."""
         table = np.asarray(rows, dtype=np.float64)
-        observed = ~np.isnan(table)
-        if not observed.any(axis=1).all():
-            raise ValueError(f"series {observed.any(axis=1).argmin()} has no observation")
-        return cls.from_counts(observed.sum(axis=1), observed.nonzero()[1], table[observed], table.shape[1])
+        if table.ndim not in (2, 3):
+            raise ValueError(f"the shape must be (series, length) or (series, channels, length), not {table.shape}")
+        observed = ~np.isnan(table if table.ndim == 3 else table[:, None])
+        if channels and len(channels) != observed.shape[1]:
+            raise ValueError(f"{len(channels)} names were given for {observed.shape[1]} channels")
+        if not (has_any := observed.any(axis=(1, 2))).all():
+            raise ValueError(f"series {has_any.argmin()} has no observation")
+        values = table[observed.reshape(table.shape)]
+        return cls.from_counts(observed.sum(axis=2), observed.nonzero()[2], values, table.shape[-1], channels)
 
     def __len__(self) -> int:
-        return len(self.offsets) - 1
+        return (len(self.offsets) - 1) // len(self.channels)
 
     def __getitem__(self, indices: ArrayLike | slice) -> "Series":
-        chosen = np.atleast_1d(np.arange(len(self))[indices])  # type: ignore[index]
-        counts = self.counts[chosen]
-        picked = np.repeat(self.offsets[chosen] - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-        return Series.from_counts(counts, self.times[picked], self.values[picked], self.length)
+        return self._of_tracks(self._track_numbers()[indices], self.channels)  # type: ignore[index]
 
     def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
-        """The times and the values of each series."""
+        """The times and the values of each series, if there is one channel."""
+        if len(self.channels) > 1:
+            raise ValueError(f"the series have {len(self.channels)} channels: iterate over series.pick([NAME])")
         return ((self.times[start:end], self.values[start:end]) for start, end in pairwise(self.offsets.tolist()))
+
+    def pick(self, channels: Sequence[str]) -> "Series":
+        """The same series with only these channels, in this order."""
+        places = [self.channels.index(name) for name in channels]
+        return self._of_tracks(self._track_numbers()[:, places], channels)
+
+    @property
+    def tracks(self) -> "Series":
+        """Each track as a series of its own."""
+        return replace(self, channels=numbered(1))
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """The number of observations of each series."""
+        """The number of observations of each track."""
         return np.diff(self.offsets)
 
     @property
     def owners(self) -> NDArray[np.int64]:
-        """The series of each observation."""
-        return np.repeat(np.arange(len(self)), self.counts)
+        """The track of each observation."""
+        return np.repeat(np.arange(len(self.offsets) - 1), self.counts)
 
     @property
     def ranks(self) -> NDArray[np.int64]:
-        """The place of each observation in its series."""
+        """The place of each observation in its track."""
         return np.arange(len(self.values)) - np.repeat(self.offsets[:-1], self.counts)
 
+    @property
+    def grid_shape(self) -> tuple[int, ...]:
+        """(series, length) for one channel, and (series, channels, length) for several."""
+        return (len(self), self.length) if len(self.channels) == 1 else (len(self), len(self.channels), self.length)
+
     def interpolated(self) -> Floats:
-        """Shape (series, length): straight lines between observations, level before the first and after the last."""
-        grid = np.arange(self.length, dtype=np.float64)
-        return np.array([np.interp(grid, times, values) for times, values in self]).reshape(-1, self.length)
+        """On the grid: straight lines between observations, level before and after them, and 0 in an empty track."""
+        from bench_series.interpolation import interpolate  # Reading series needs no compiler.
+
+        return interpolate(self.offsets, self.times, self.values, self.length).reshape(self.grid_shape)
 
     def packed(self) -> Floats:
-        """Shape (series, length): the observed values in order, then zeros. Their times are lost."""
-        rows = np.zeros((len(self), self.length))
+        """On the grid: each track's observed values in order, then zeros. Their times are lost."""
+        rows = np.zeros((len(self.counts), self.length))
         rows[self.owners, self.ranks] = self.values
-        return rows
+        return rows.reshape(self.grid_shape)
+
+    def _track_numbers(self) -> NDArray[np.int64]:
+        return np.arange(len(self.offsets) - 1).reshape(-1, len(self.channels))
+
+    def _of_tracks(self, tracks: NDArray[np.int64], channels: Sequence[str]) -> "Series":
+        starts = self.offsets[tracks.ravel()]
+        counts = self.offsets[tracks.ravel() + 1] - starts
+        picked = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        return Series.from_counts(counts, self.times[picked], self.values[picked], self.length, channels)

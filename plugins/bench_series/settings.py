@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
-from annotated_types import Ge, Gt, Le, MinLen
+from annotated_types import Ge, Gt, Le, Lt, MinLen
 
 from bench_core import InputError
 
@@ -32,13 +32,15 @@ class SeriesSettings(Columns):
     """Generated control charts, unless `path` or `name` gives a UCR set."""
 
     fraction: Annotated[float, Gt(0), Le(1)] = 1.0
-    """The share of each series' observations that is kept."""
+    """The share of each channel's observations that is kept."""
     path: str | None = None
     """A folder or zip file that holds NAME_TRAIN and NAME_TEST, or one of those files."""
     name: str | None = None
     """The set to download or, with `path`, to pick from that folder."""
     url: str | None = None
     """The address of a zip, with {name} for the set's name, in place of the archive's own sources."""
+    channels: tuple[str, ...] = ()
+    """The channels to use, by name; without names, they are numbered from 1. By default, all."""
     per_class: Annotated[int, Ge(1), Le(10_000)] = 50
     """Generated charts of each pattern, for training and again for testing."""
     max_length: Annotated[int, Ge(2), Le(MAX_LENGTH)] | None = None
@@ -57,6 +59,7 @@ class NetworkSettings:
     anneal: bool = False
     """Lower the learning rate to zero along a cosine."""
     channels: Annotated[int, Ge(1), Le(64)] = 2
+    """Of a layer, for data of one channel."""
     beta: Annotated[float, Gt(0)] = 0.1
     device: str = "cpu"
     """A torch device, such as cuda or cuda:1."""
@@ -64,14 +67,26 @@ class NetworkSettings:
     max_modes: ClassVar[int]
     """The most channels × grid points whose dense layers train in 2 GiB."""
 
+    def layer_channels(self, data_channels: int) -> int:
+        """Each channel of the data after the first adds one."""
+        return self.channels + data_channels - 1
+
     def accepts(self, facts: Mapping[str, Any]) -> None:
-        """Refuse series too long for dense layers."""
-        longest = self.max_modes // self.channels
-        if facts.get("length", 0) > longest:
-            raise InputError(
-                f"series of {facts['length']:,} points are too long for its dense layers: the limit is {longest:,} "
-                f"with {self.channels} channels.\nResample them with dataset.max_length={longest} or less."
-            )
+        """Refuse series too long, or with too many channels, for dense layers."""
+        length, channels = facts.get("length", 0), len(facts.get("channels", "1"))
+        width = self.layer_channels(channels)
+        if width * length <= self.max_modes:
+            return
+        remedies = []
+        if (longest := self.max_modes // width) >= 2:
+            remedies.append(f"resample with dataset.max_length={longest} or less")
+        if (most := self.max_modes // length - self.channels + 1) >= 1:
+            remedies.append(f"pick at most {most} with 'dataset.channels=[NAME,...]'")
+        raise InputError(
+            f"its dense layers would be {width * length:,} wide ({width} channels × {length:,} points, for data of "
+            f"{channels}), and the limit is {self.max_modes:,}.\n"
+            f"To fit, {', or '.join(remedies) or 'lower both dataset.max_length and dataset.channels'}."
+        )
 
     def runs_here(self) -> None:
         if self.device != "cpu":
@@ -112,3 +127,24 @@ class SpnnSettings(PnnSettings):
 @dataclass(frozen=True)
 class RocketSettings:
     kernels: Annotated[int, Ge(1), Le(1_000_000)] = 10_000
+
+
+@dataclass(frozen=True)
+class MiniRocketSettings:
+    kernels: Annotated[int, Ge(84), Le(1_000_000)] = 10_000
+    """The features, rounded down to a multiple of 84."""
+
+
+@dataclass(frozen=True)
+class GruDSettings:
+    hidden: Annotated[int, Ge(1), Le(1024)] = 48
+    steps: Annotated[int, Ge(1), Le(MAX_LENGTH)] = 64
+    """A longer grid is averaged down to this many steps."""
+    dropout: Annotated[float, Ge(0), Lt(1)] = 0.3
+    epochs: Annotated[int, Ge(1)] = 200
+    patience: Annotated[int, Ge(1)] | None = None
+    """Training stops after so many epochs without a better validation result. By default, 400 batches' worth."""
+    batch_size: Annotated[int, Ge(1)] | None = None
+    """By default a sixteenth of the training set, from 32 to 128."""
+    learning_rate: Annotated[float, Gt(0)] = 0.01
+    """At the start. It falls to zero along a cosine."""

@@ -1,4 +1,4 @@
-"""A training step against the literal algorithm, and the UCR readers against aeon's."""
+"""Training against the literal algorithms, and the UCR readers against aeon's."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -12,14 +12,16 @@ import numpy as np
 import torch
 from aeon.datasets import load_from_arff_file, load_from_ts_file, load_from_tsv_file
 
+from bench_core.learning import batch_size_for, train
 from bench_series import Series, read_ucr
+from bench_series.baselines import gru_d
 from bench_series.data.dataset import build
 from bench_series.networks.objective import Batch
 from bench_series.networks.pnn import BatchSampler, Pnn
 from bench_series.networks.spnn import Spnn
-from bench_series.settings import PnnSettings, SeriesSettings
+from bench_series.settings import GruDSettings, PnnSettings, SeriesSettings
 from bench_series.ucr.reader import UcrSet
-from suites.peers import literal_network
+from suites.peers import literal_network, textbook_gru_d
 from suites.peers.comparison import Comparison
 
 AEON_READERS = {".tsv": load_from_tsv_file, ".ts": load_from_ts_file, ".arff": load_from_arff_file}
@@ -28,14 +30,18 @@ PARTS = ("TRAIN", "TEST")
 
 def comparisons(seed: int) -> Iterator[Comparison]:
     data = build(SeriesSettings(fraction=0.5), seed)
-    train = data.splits[0].train
-    charts, labels = data.inputs[train], np.unique(data.labels, return_inverse=True)[1][train]
+    rows = data.splits[0].train
+    charts, labels = data.inputs[rows], np.unique(data.labels, return_inverse=True)[1][rows]
     stretched = Series(charts.offsets, 2 * charts.times, charts.values, 2 * charts.length)
     for series, epochs in ((charts, 20), (stretched, 5)):
         for network in (Pnn, Spnn):
             # Briefly trained, so that both sides exponentiate matrices that have grown.
             trained = network(PnnSettings(epochs=epochs, samples=10), seed).fit(series, labels)
             yield _training_step(trained, series, labels, seed)
+    yield _gru_epoch(charts, labels, "300 control charts, half kept")
+    rng = np.random.default_rng(seed)
+    sparse = np.where(rng.random((2048, 40, 64)) < 0.15, rng.standard_normal((2048, 40, 64)), np.nan)
+    yield _gru_epoch(Series.from_rows(sparse), np.arange(2048) % 2, "2,048 series of 40 sparse channels")
     with TemporaryDirectory() as folder:
         for count, length in ((300, 60), (1000, 500)):
             _write_set(Path(folder), count, length, np.random.default_rng(seed))
@@ -44,8 +50,9 @@ def comparisons(seed: int) -> Iterator[Comparison]:
     real = Path(os.environ.get("BENCH_DATA", "$BENCH_DATA"), "ucr/tsv/GunPoint/GunPoint_TRAIN.tsv")
     if real.exists():
         yield _reading(real, "GunPoint")
+        yield _reading(real.parents[2] / "ts/JapaneseVowels/JapaneseVowels_TRAIN.ts", "JapaneseVowels")
     else:
-        print(f"series: the GunPoint row is left out, because {real} is absent")
+        print(f"series: the rows on real sets are left out, because {real} is absent")
 
 
 def _training_step(model: Pnn, series: Series, labels: Any, seed: int) -> Comparison:
@@ -72,6 +79,32 @@ def _training_step(model: Pnn, series: Series, labels: Any, seed: int) -> Compar
         _stepper(ours, lambda: model.objective.loss(ours(), draw(indices))),
         _stepper(theirs, literal_loss),
         lambda *_: _same_gradients(model, draw(indices)),
+    )
+
+
+def _gru_epoch(series: Series, labels: Any, what: str) -> Comparison:
+    """The peer's padded tensor is made beforehand; our steps are made for each batch."""
+    ours = gru_d.Network(len(series.channels), int(labels.max()) + 1, GruDSettings())
+    theirs, table, targets = deepcopy(ours), textbook_gru_d.padded(series), torch.tensor(labels)
+
+    def epoch(network: gru_d.Network, logits: Callable[[Any], torch.Tensor]) -> Callable[[], list[float]]:
+        optimiser = torch.optim.Adam(network.parameters(), fused=True)
+
+        def loss(rows: Any) -> Iterator[torch.Tensor]:
+            yield torch.nn.functional.cross_entropy(logits(rows), targets[rows])
+
+        return lambda: list(train(optimiser, loss, [np.arange(len(series))], batch_size_for(len(series))))
+
+    def agree(*_: Any) -> bool:
+        return torch.allclose(ours.eval()(gru_d.Steps.of(series)), textbook_gru_d.logits(ours, table), atol=1e-4)
+
+    return Comparison(
+        f"GRU-D epoch, {what}",
+        "a textbook torch loop",
+        2,
+        epoch(ours, lambda rows: ours(gru_d.Steps.of(series[rows]))),
+        epoch(theirs, lambda rows: textbook_gru_d.logits(theirs, table[rows])),
+        agree,
     )
 
 
@@ -111,9 +144,9 @@ def _reading(train_file: Path, what: str) -> Comparison:
 
 
 def _same_set(ours: UcrSet, theirs: list[tuple[Any, Any]]) -> bool:
-    values, labels = (np.concatenate(parts) for parts in zip(*theirs, strict=True))
-    same_labels = np.array_equal(ours.labels.astype(int), labels.astype(int))
-    return same_labels and np.allclose(ours.series.values, values.ravel(), rtol=1e-12, atol=0)
+    values = np.concatenate([series.ravel() for collection, _ in theirs for series in collection])
+    same_labels = np.array_equal(ours.labels.astype(int), np.concatenate([labels for _, labels in theirs]).astype(int))
+    return same_labels and np.allclose(ours.series.values, values, rtol=1e-12, atol=0)
 
 
 def _write_set(folder: Path, count: int, length: int, rng: np.random.Generator) -> None:

@@ -1,6 +1,5 @@
 """`gin`: the graph isomorphism network of Xu et al. (2019), on torch-geometric's layers."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 from warnings import catch_warnings
 
@@ -11,7 +10,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import BatchNorm, GINConv
 
 from bench_core import Metric
-from bench_core.learning import deal_folds, metric_of_chances, stop_early, train
+from bench_core.learning import Schedule, seeded_torch, train_with_holdout
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.settings import GinSettings
 
@@ -85,30 +84,23 @@ class Gin:
     def fit(
         self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
     ) -> Self:
-        folds = deal_folds(labels, groups, 10, self.seed)
-        held = np.flatnonzero(folds == 0)
-        rest = np.flatnonzero(folds != 0) if folds.any() else held
-        self.classes = int(labels.max()) + 1
+        settings = self.settings
+        schedule = Schedule(settings.epochs, settings.patience, settings.batch, settings.learning_rate)
         self._learn_encoding(Graphs.concatenate(sides(inputs)))
-        with torch.random.fork_rng(devices=[]):  # Weights and dropout draw from the global state.
-            torch.default_generator.manual_seed(self.seed)
-            self.network = Network(self.width, len(sides(inputs)), self.classes, self.settings)
-            held_inputs, targets = inputs[held], torch.tensor(labels[held], dtype=torch.int64)
 
-            def badness() -> Tensor:
-                logits = self._logits(held_inputs)
-                score = metric_of_chances(metric, labels[held], logits.softmax(1).numpy())
-                return 1e-3 * nn.functional.cross_entropy(logits, targets).clamp(max=1) - score
+        def logits(rows: NDArray[np.integer]) -> Tensor:
+            chosen = inputs[rows]
+            return self.network(self._batch(chosen), len(rows)) if self.network.training else self._logits(chosen)
 
-            epochs = self._epochs(inputs[rest], labels[rest], metric)
-            self.best_epoch = stop_early(epochs, self.network, badness, self.settings.patience)
-        self.validation = -float(badness())
+        with seeded_torch(self.seed):
+            self.network = Network(self.width, len(sides(inputs)), int(labels.max()) + 1, settings)
+            self.stop = train_with_holdout(self.network, logits, labels, groups, metric, schedule, self.seed)
         return self
 
     def fit_and_validate(
         self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None, metric: Metric
     ) -> float:
-        return self.fit(inputs, labels, groups, metric).validation
+        return self.fit(inputs, labels, groups, metric).stop.validation
 
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
         return self._logits(inputs).argmax(1).numpy()
@@ -117,27 +109,7 @@ class Gin:
         return self._logits(inputs).double().softmax(1).numpy()
 
     def details(self) -> dict[str, Any]:
-        return {"best_epoch": self.best_epoch}
-
-    def _epochs(self, inputs: Graphs | GraphPairs, labels: NDArray, metric: Metric) -> Iterator[float]:
-        settings, rng = self.settings, np.random.default_rng(self.seed)
-        targets, weights = torch.tensor(labels, dtype=torch.int64), None
-        if metric == "balanced_accuracy":
-            weights = 1 / targets.bincount(minlength=self.classes).clamp(min=1)
-
-        def loss(rows: NDArray) -> Iterator[Tensor]:
-            logits = self.network(self._batch(inputs[rows]), len(rows))
-            yield nn.functional.cross_entropy(logits, targets[torch.from_numpy(rows)], weights)
-
-        optimiser = torch.optim.Adam(self.network.parameters(), settings.learning_rate, fused=True)
-        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, settings.epochs)
-        orders = (rng.permutation(len(labels)) for _ in range(settings.epochs))
-        for mean_loss in train(optimiser, loss, orders, settings.batch or min(max(len(labels) // 16, 32), 128)):
-            schedule.step()
-            self.network.eval()
-            yield mean_loss
-            self.network.train()
-        self.network.eval()
+        return {"best_epoch": self.stop.best_epoch}
 
     @torch.inference_mode()
     def _logits(self, inputs: Graphs | GraphPairs) -> Tensor:

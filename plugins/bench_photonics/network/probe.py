@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.linalg import expm
 
 from bench_core import measure
-from bench_photonics.network.gaussian import compile_layer, prepare_state
+from bench_photonics.network.gaussian import GaussianCircuit, compile_layer, prepare_state
 from bench_photonics.network.interferometer import Floats
 from bench_photonics.network.nonlinearity import TruncatedSoftplus
 from bench_photonics.network.settings import NetworkDeviceSettings
@@ -27,8 +27,8 @@ class SemiclassicalNetwork(Protocol):
     def generators(self) -> list[Floats]:
         """The logarithm of each layer's symplectic matrix."""
 
-    def covariance_factors(self, inputs: Any) -> Iterable[Floats]:
-        """A square root of each distinct covariance that the inputs' positions have."""
+    def covariance_factors(self, inputs: Any) -> Iterable[Sequence[Floats]]:
+        """For each distinct covariance of the inputs' positions, a square root of each independent block of it."""
 
     def logits_with(self, inputs: Any, samples: int, activation: Callable[[States], States]) -> NDArray[np.float32]:
         """The logits, with `activation` in place of the softplus."""
@@ -49,26 +49,26 @@ def probe(
 def _cost(network: SemiclassicalNetwork, inputs: Any, activation: TruncatedSoftplus) -> dict[str, float]:
     """The gates for the input that needs the most. The layers are compiled once, so only preparation is timed."""
     layers = [compile_layer(expm(generator)) for generator in network.generators()]
-    preparation_seconds, preparation_db, preparation = 0.0, 0.0, None
-    for factor in network.covariance_factors(inputs):
-        timing = measure(partial(prepare_state, factor))
-        preparation_seconds += timing.seconds
-        preparation_db = max(preparation_db, timing.value.squeezing_db)
-        if preparation is None or timing.value.gates["rotations"] > preparation.gates["rotations"]:
-            preparation = timing.value
-    assert preparation is not None
-    circuits = [preparation, *layers]
+    timings = [measure(partial(_prepare, factors)) for factors in network.covariance_factors(inputs)]
+    preparations = [timing.value for timing in timings]
+    blocks = max(preparations, key=lambda blocks: sum(block.gates["rotations"] for block in blocks))
+    circuits = [*blocks, *layers]
     nonlinear_depth = (len(layers) - 1) * activation.gates
     return {
-        **{name: sum(circuit.gates[name] for circuit in circuits) for name in preparation.gates},
+        **{name: sum(circuit.gates[name] for circuit in circuits) for name in layers[0].gates},
         "order": activation.order,
         "trotter_steps": activation.steps,
         "nonlinear_gates": nonlinear_depth * len(layers[0].squeezing),
-        "depth": sum(circuit.depth for circuit in circuits) + nonlinear_depth,
+        "depth": max(block.depth for block in blocks) + sum(layer.depth for layer in layers) + nonlinear_depth,
         "layer_squeezing_db": max(layer.squeezing_db for layer in layers),
-        "preparation_squeezing_db": preparation_db,
-        "preparation_seconds": preparation_seconds / len(inputs),
+        "preparation_squeezing_db": max(block.squeezing_db for blocks in preparations for block in blocks),
+        "preparation_seconds": sum(timing.seconds for timing in timings) / len(inputs),
     }
+
+
+def _prepare(factors: Sequence[Floats]) -> list[GaussianCircuit]:
+    """The blocks lie side by side."""
+    return [prepare_state(factor) for factor in factors]
 
 
 def _scores(logits: NDArray[np.float32], labels: NDArray[np.integer]) -> dict[str, float]:

@@ -1,1 +1,1 @@
-"""Standard classifiers on linearly interpolated series."""
+"""The standard classifiers of series."""

@@ -19,14 +19,17 @@ class InterpolatedSvm:
         self, inputs: Series, labels: NDArray[np.integer], groups: NDArray | None = None, metric: Metric = "accuracy"
     ) -> Self:
         self.scaling = Scaling.of(inputs)
-        self.svm.fit(self.scaling(inputs).interpolated(), labels, groups, metric)
+        self.svm.fit(self._rows(inputs), labels, groups, metric)
         return self
 
     def predict(self, inputs: Series) -> NDArray[np.integer]:
-        return self.svm.predict(self.scaling(inputs).interpolated())
+        return self.svm.predict(self._rows(inputs))
 
     def decision_function(self, inputs: Series) -> NDArray[np.float64]:
-        return self.svm.decision_function(self.scaling(inputs).interpolated())
+        return self.svm.decision_function(self._rows(inputs))
 
     def details(self) -> dict[str, Any]:
         return self.svm.details()
+
+    def _rows(self, inputs: Series) -> NDArray[np.float64]:
+        return self.scaling(inputs).interpolated().reshape(len(inputs), len(inputs.channels) * inputs.length)

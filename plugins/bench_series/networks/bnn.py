@@ -24,8 +24,9 @@ class Bnn:
         rng = torch.Generator().manual_seed(self.seed)
         self.device = find_device(self.settings.device)
         self.scaling = Scaling.of(inputs)
-        modes, classes = self.settings.channels * inputs.length, int(labels.max()) + 1
-        self.network = FreeLayers(inputs.length, modes, classes, rng).to(self.device)
+        channels, classes = len(inputs.channels), int(labels.max()) + 1
+        modes = self.settings.layer_channels(channels) * inputs.length
+        self.network = FreeLayers(channels * inputs.length, modes, classes, rng).to(self.device)
         states, targets = self._states(inputs), torch.tensor(labels, dtype=torch.int64, device=self.device)
 
         def batch_loss(indices: NDArray[np.int64]) -> Tensor:
@@ -48,7 +49,7 @@ class Bnn:
     def _states(self, inputs: Series) -> Tensor:
         scaled = self.scaling(inputs)
         rows = scaled.packed() if self.settings.input == "packed" else scaled.interpolated()
-        return torch.tensor(rows[:, None], dtype=torch.float32, device=self.device)
+        return torch.tensor(rows, dtype=torch.float32, device=self.device).flatten(1)[:, None]
 
     def _logits(self, states: Tensor) -> Tensor:
         return self.network().logits(states, partial(softplus, beta=self.settings.beta))

@@ -4,60 +4,32 @@ A state holds `modes` positions and, in the SPNN, as many momenta. An activation
 its derivative: the stretch 1 + e^(-βφ) in the positions, and the gain of each momentum in the momenta.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core import compiled
+from bench_series.vectorised import HALF, ONE, Array, add, polynomial, saturated_exp, vectorised
 
-Array = NDArray[np.float32]
-
-# Reordering lets the loops vectorise. NaN and infinity keep their meaning, so that divergence still shows.
-_vectorised = compiled(fastmath={"contract", "reassoc", "nsz"}, error_model="numpy")
-
-_ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
-_SATURATION = np.float32(40)
-"""e^-40 is lost in rounding, yet large enough to keep slow subnormal numbers out of the products."""
-_LN2, _LOG2E = np.float32(math.log(2)), np.float32(1 / math.log(2))
-_EXP_SERIES = tuple(np.float32(1 / math.factorial(order)) for order in range(7, -1, -1))
 _ATANH_SERIES = tuple(np.float32(1 / order) for order in range(13, 0, -2))
 
 
-@_vectorised
-def _polynomial(coefficients: tuple[np.float32, ...], x: np.float32) -> np.float32:
-    total = _ZERO
-    for coefficient in coefficients:
-        total = total * x + coefficient
-    return total
-
-
-@_vectorised
-def _exp(x: np.float32) -> np.float32:
-    """Unlike the C library's, this one vectorises."""
-    twos = np.floor(x * _LOG2E + _HALF)
-    power = np.int32((np.int32(twos) + 127) << 23).view(np.float32)
-    return power * _polynomial(_EXP_SERIES, x - twos * _LN2)
-
-
-@_vectorised
+@vectorised
 def _activate(state: Array, tape: Array, modes: int, beta: np.float32) -> None:
     """Apply the softplus or its symplectic form to one state, in place."""
     width = np.float32(2.0 / beta)
     for mode in range(modes):
         position = state[mode]
-        decay = _exp(min(max(-beta * position, -_SATURATION), _SATURATION))
+        decay = saturated_exp(-beta * position)
         # log(1 + y) = 2 atanh(y / (2 + y)), for y = e^(-β|φ|)
-        ratio = min(decay, _ONE) / (_ONE + decay + max(decay, _ONE))
-        state[mode] = _HALF * (position + abs(position)) + width * ratio * _polynomial(_ATANH_SERIES, ratio * ratio)
-        tape[mode] = _ONE + decay
+        ratio = min(decay, ONE) / (ONE + decay + max(decay, ONE))
+        state[mode] = HALF * (position + abs(position)) + width * ratio * polynomial(_ATANH_SERIES, ratio * ratio)
+        tape[mode] = ONE + decay
     momenta, gains = state[modes:], tape[modes:]
     for mode in range(len(momenta)):
-        gains[mode] = momenta[mode] * (tape[mode] - _ONE)
+        gains[mode] = momenta[mode] * (tape[mode] - ONE)
         momenta[mode] *= tape[mode]
 
 
-@_vectorised
+@vectorised
 def _pull_back(gradient: Array, tape: Array, result: Array, modes: int, beta: np.float32) -> None:
     """From the gradient after one state's activation to the gradient before it."""
     for mode in range(modes):
@@ -68,13 +40,7 @@ def _pull_back(gradient: Array, tape: Array, result: Array, modes: int, beta: np
         before[mode] = after[mode] * tape[mode]
 
 
-@_vectorised
-def _add(total: Array, term: Array, factor: np.float32) -> None:
-    for index in range(len(total)):
-        total[index] += factor * term[index]
-
-
-@_vectorised
+@vectorised
 def enter(
     centres: Array,
     deviations: Array,
@@ -94,27 +60,27 @@ def enter(
             _activate(state, tape[series, sample], modes, beta)
 
 
-@_vectorised
+@vectorised
 def pool(states: Array, modes: int, beta: np.float32, tape: Array, means: Array) -> None:
     """Apply the second activation, and add each series' mean over its samples to `means`."""
     count, samples, _ = states.shape
     for series in range(count):
         for sample in range(samples):
             _activate(states[series, sample], tape[series, sample], modes, beta)
-            _add(means[series], states[series, sample], np.float32(1 / samples))
+            add(means[series], states[series, sample], np.float32(1 / samples))
 
 
-@_vectorised
+@vectorised
 def unpool(gradients: Array, tape: Array, modes: int, beta: np.float32, result: Array, total: Array) -> None:
     """Pull the gradient that all samples of a series share back through `pool`, and add everything to `total`."""
     count, samples, _ = result.shape
     for series in range(count):
         for sample in range(samples):
             _pull_back(gradients[series], tape[series, sample], result[series, sample], modes, beta)
-            _add(total, result[series, sample], _ONE)
+            add(total, result[series, sample], ONE)
 
 
-@_vectorised
+@vectorised
 def leave(
     gradients: Array,
     tape: Array,
@@ -130,5 +96,5 @@ def leave(
     for series in range(count):
         for sample in range(samples):
             _pull_back(gradients[series, sample], tape[series, sample], pulled, modes, beta)
-            _add(for_centres[series], pulled, _ONE)
-            _add(for_deviations[patterns[series], sample], pulled, _ONE)
+            add(for_centres[series], pulled, ONE)
+            add(for_deviations[patterns[series], sample], pulled, ONE)

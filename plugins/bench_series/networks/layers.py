@@ -48,9 +48,9 @@ def symplectic_softplus(states: Tensor, beta: float) -> Tensor:
 class FreeLayers(nn.Module):
     """The BNN's layers, whose parameters are the weights themselves."""
 
-    def __init__(self, length: int, modes: int, classes: int, rng: torch.Generator) -> None:
+    def __init__(self, inputs: int, modes: int, classes: int, rng: torch.Generator) -> None:
         super().__init__()
-        shapes = [(modes, length), (modes, modes), (classes, modes)]
+        shapes = [(modes, inputs), (modes, modes), (classes, modes)]
         self.weights = nn.ParameterList(_kaiming(*shape, rng) for shape in shapes)
         self.biases = nn.ParameterList(torch.zeros(rows) for rows, _ in shapes)
 

@@ -15,8 +15,8 @@ from bench_series.devices import find_device
 from bench_series.networks.layers import Activation, Affine, ExponentialLayers, Layers
 from bench_series.networks.objective import Batch, Objective
 from bench_series.networks.training import train_network
-from bench_series.process.posterior import Posterior
-from bench_series.process.prior import fit_prior
+from bench_series.process.posterior import Posterior, condition
+from bench_series.process.prior import fit_priors
 from bench_series.scaling import Scaling
 from bench_series.series import Series
 from bench_series.settings import PnnSettings
@@ -35,10 +35,12 @@ class Pnn:
         rng = torch.Generator().manual_seed(derive_seed(self.seed, "fit"))
         self.device = find_device(self.settings.device)
         self.scaling = Scaling.of(inputs)
-        self.prior = fit_prior(self.scaling(inputs), derive_seed(self.seed, "prior"))
+        self.priors = fit_priors(self.scaling(inputs), derive_seed(self.seed, "prior"))
         classes = int(labels.max()) + 1
         # Each logit is read from a position of its own, so many classes on a short grid need more channels.
-        modes = inputs.length * max(self.settings.channels, math.ceil(classes / inputs.length))
+        modes = inputs.length * max(
+            self.settings.layer_channels(len(inputs.channels)), math.ceil(classes / inputs.length)
+        )
         self.objective = Objective(modes, self.settings.beta, self.symplectic)
         self.network = ExponentialLayers(modes, classes, self.symplectic, rng).to(self.device)
         draw = BatchSampler(self.posterior(inputs), labels, self.objective, self.settings, rng)
@@ -60,10 +62,10 @@ class Pnn:
         return torch.from_numpy(self.logits(inputs, budget, self.objective.activation)).double().softmax(1).numpy()
 
     def details(self) -> dict[str, Any]:
-        return {"training_loss": self.losses[-1], "prior": asdict(self.prior)}
+        return {"training_loss": self.losses[-1], "priors": [asdict(prior) for prior in self.priors]}
 
     def posterior(self, inputs: Series) -> Posterior:
-        return self.prior.condition(self.scaling(inputs))
+        return condition(self.priors, self.scaling(inputs))
 
     def logits(self, inputs: Series, samples: int, activation: Activation) -> NDArray[np.float32]:
         """Shape (series, classes). Each series gets noise of its own, seeded by its content."""
@@ -79,7 +81,7 @@ class Pnn:
             for index, noise in zip(indices, states, strict=True):
                 noise.normal_(generator=rng.manual_seed(int.from_bytes(seeds[index])))
             posterior.correlate(states.numpy(), indices, self.objective.modes)
-            states[:, :, : inputs.length] += torch.from_numpy(posterior.means[indices, None]).float()
+            states[:, :, : posterior.means.shape[1]] += torch.from_numpy(posterior.means[indices, None]).float()
             logits[indices] = self.layers.logits(states.to(self.device), activation).cpu().numpy()
         return logits
 

@@ -5,7 +5,8 @@ x[i] = gain[i] x[i-1] + scale[i] e[i], with white noise e. This recursion is the
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from bench_series.series import Floats, Series
 
 @dataclass(frozen=True)
 class Posterior:
-    """Each array has the shape (series, length)."""
+    """Each array has the shape (series, channels × length). The gain is 0 where a channel begins."""
 
     means: Floats
     gains: Floats
@@ -38,8 +39,8 @@ class Posterior:
     def correlate(self, noise: NDArray[np.float32], indices: NDArray[np.int64], modes: int) -> None:
         """Turn white noise of shape (indices, samples, coordinates) into deviations from the mean, in place.
 
-        Channel 0 gets the covariance k' in its positions and, if there are momenta after the `modes` positions, the
-        inverse of k' in those. The other channels stay in the vacuum (Algorithm 2).
+        The data's channels get the covariance k' in their positions and, if there are momenta after the `modes`
+        positions, the inverse of k' in those. The other channels stay in the vacuum (Algorithm 2).
         """
         _correlate(noise, self.gains[indices], self.scales[indices], modes)
 
@@ -53,11 +54,17 @@ class Prior:
     lengthscale_steps: float
     noise_variance: float
 
-    def condition(self, series: Series) -> Posterior:
-        means, gains, scales = np.empty((3, len(series), series.length))
-        observed = (series.offsets, series.times, series.values - self.mean)
-        _condition(*observed, self.variance, self.lengthscale_steps, self.noise_variance, means, gains, scales)
-        return Posterior(means + self.mean, gains, scales)
+
+VACUUM = Prior(mean=0.0, variance=1.0, lengthscale_steps=1e-12, noise_variance=1e12)
+"""White noise, whatever is observed."""
+
+
+def condition(priors: Sequence[Prior], series: Series) -> Posterior:
+    """With a prior for each channel."""
+    rows = np.array([astuple(prior) for prior in priors])
+    arrays = np.empty((3, len(series.counts), series.length))
+    _condition(series.offsets, series.times, series.values, rows, *arrays)
+    return Posterior(*arrays.reshape(3, len(series), len(priors) * series.length))
 
 
 @compiled
@@ -65,24 +72,23 @@ def _condition(
     offsets: NDArray[np.int64],
     times: Floats,
     values: Floats,
-    variance: float,
-    lengthscale: float,
-    noise_variance: float,
+    priors: Floats,
     means: Floats,
     gains: Floats,
     scales: Floats,
 ) -> None:
     """Sweep back in time with what later observations say of the present value, as a precision and an information."""
     count, length = means.shape
-    for series in range(count):
-        latest = offsets[series + 1] - 1
+    for track in range(count):
+        mean, variance, lengthscale, noise_variance = priors[track % len(priors)]
+        latest = offsets[track + 1] - 1
         now, precision, information = length - 1.0, 0.0, 0.0
         for point in range(length - 1, -1, -1):
             # The value at `point` is shift + gain × (the value at `now`) + noise of variance `spread`.
             shift, gain, spread = 0.0, 1.0, 0.0
             observed = True
             while observed:
-                observed = latest >= offsets[series] and times[latest] > point - 1
+                observed = latest >= offsets[track] and times[latest] > point - 1
                 before = times[latest] if observed else point - 1.0
                 memory = math.exp((before - now) / lengthscale) if before >= 0 else 0.0
                 innovation = variance * (1 - memory * memory)
@@ -95,16 +101,18 @@ def _condition(
                 now = before
                 if observed:
                     precision += 1 / noise_variance
-                    information += values[latest] / noise_variance
+                    information += (values[latest] - mean) / noise_variance
                     latest -= 1
-            means[series, point], gains[series, point], scales[series, point] = shift, gain, math.sqrt(spread)
+            means[track, point], gains[track, point], scales[track, point] = shift, gain, math.sqrt(spread)
         for point in range(1, length):
-            means[series, point] += gains[series, point] * means[series, point - 1]
+            means[track, point] += gains[track, point] * means[track, point - 1]
+        for point in range(length):
+            means[track, point] += mean
 
 
 @compiled(error_model="numpy")
 def _correlate(noise: NDArray[np.float32], gains: Floats, scales: Floats, modes: int) -> None:
-    """Apply L to the positions of channel 0, and its inverse transpose, which is bidiagonal, to the momenta."""
+    """Apply L to the positions of the data, and its inverse transpose, which is bidiagonal, to the momenta."""
     count, samples, coordinates = noise.shape
     length = gains.shape[1]
     for series in range(count):

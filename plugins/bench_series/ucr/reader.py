@@ -1,22 +1,24 @@
 """From files in any spelling to series on one grid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from bench_core import InputError, plain_name, read_text
-from bench_series.series import Floats, Series
+from bench_core import InputError, plain_name, read_text, unknown
+from bench_series.series import Floats, Series, numbered
 from bench_series.settings import Columns, TimeOrigin
 from bench_series.ucr.declared import read_arff, read_ts
 from bench_series.ucr.files import PART, SUFFIXES, find_files
-from bench_series.ucr.rows import Rows
+from bench_series.ucr.rows import Rows, in_order, look_alikes
 from bench_series.ucr.tabular import read_tabular
 
 _SPARSEST = 4
-"""Regular stamps keep their own grid while it has at most this many points for each one of the longest series."""
+"""Regular stamps keep their own grid while it has at most this many points for each one of the longest track."""
 
 
 @dataclass(frozen=True)
@@ -35,45 +37,71 @@ class UcrSet:
 
 
 def read_ucr(
-    path: str | PathLike[str], name: str | None = None, time_origin: TimeOrigin = "auto", **columns: str | None
+    path: str | PathLike[str],
+    name: str | None = None,
+    time_origin: TimeOrigin = "auto",
+    channels: Sequence[str | int] = (),
+    **columns: str | None,
 ) -> UcrSet:
-    """Read a folder, a zip file or a file. `name` picks one set from a folder of several.
+    """Read a folder, a zip file or a file. `name` picks one set from a folder of several, and `channels` some channels.
 
     For a table, `label`, `id`, `time`, `channel` and `value` each name a column: a heading, "first", "last" or "none".
     """
     name, files = find_files(Path(path).expanduser(), name)
-    parts = [_read_file(file, Columns(**columns)) for file in files]
+    wanted = list(dict.fromkeys(map(str, [channels] if isinstance(channels, str) else channels)))
+    parts = [_read_file(file, Columns(**columns), wanted) for file in files]
     labels = np.concatenate([part.labels for part in parts])
     _check_together(parts, labels)
-    counts = np.concatenate([part.counts for part in parts])
-    values = np.concatenate([part.values for part in parts])
+    series = _joined(parts, time_origin)
+    for absent in [each for each in wanted if each not in series.channels]:
+        raise unknown(f"channel of {files[0]}:", absent, series.channels)
+    reading = "; ".join(dict.fromkeys(part.reading for part in parts))
+    ids = [each for part in parts for each in part.ids]
+    are_named = len(set(ids) - {""}) == len(labels)
+    chosen = series.pick(wanted) if wanted else series
+    return UcrSet(name, files, chosen, labels, len(parts[0].labels), reading, ids if are_named else None)
+
+
+def _joined(parts: list[Rows], origin: TimeOrigin) -> Series:
+    """The files' series on one grid, without the missing values."""
+    names, table = _counts_by_channel(parts)
+    counts, values = table.ravel(), np.concatenate([part.values for part in parts])
     if stamps := [part.stamps for part in parts if part.stamps is not None]:
-        origin = "own" if time_origin == "auto" and parts[0].clock == "dates" else time_origin
-        times = _grid_times(np.concatenate(stamps), counts, origin, files[0])
+        origin = "own" if origin == "auto" and parts[0].clock == "dates" else origin
+        times = _grid_times(np.concatenate(stamps), table, origin, parts[0].path)
     elif counts.min() == counts.max():
         times = np.tile(np.arange(counts[0], dtype=np.float64), len(counts))
     else:
-        places = np.arange(counts.max(), dtype=np.float64)
-        times = np.concatenate([places[:count] for count in counts.tolist()])
+        times = np.arange(len(values), dtype=np.float64) - np.repeat(counts.cumsum() - counts, counts)
     if (missing := np.isnan(values)).any():
-        counts = counts - np.add.reduceat(missing, counts.cumsum() - counts)
+        counts = np.bincount(np.repeat(np.arange(len(counts)), counts)[~missing], minlength=len(counts))
         times, values = times[~missing], values[~missing]
-    series = Series.from_counts(counts, times, values, int(np.ceil(times.max())) + 1)
-    reading, ids = (
-        "; ".join(dict.fromkeys(part.reading for part in parts)),
-        [each for part in parts for each in part.ids],
-    )
-    are_named = len(set(ids) - {""}) == len(labels)
-    return UcrSet(name, files, series, labels, len(parts[0].labels), reading, ids if are_named else None)
+    return Series.from_counts(counts, times, values, int(np.ceil(times.max())) + 1, names)
 
 
-def _read_file(path: Path, columns: Columns) -> Rows:
+def _counts_by_channel(parts: list[Rows]) -> tuple[Sequence[str], NDArray[np.int64]]:
+    """A named channel may be in one file alone, and is then empty in the other."""
+    first, last = parts[0], parts[-1]
+    if first.channels == last.channels or not (first.channels and last.channels):
+        if (width := first.counts.shape[1]) != last.counts.shape[1]:
+            raise last.error(0, f"the series have {last.counts.shape[1]} channels, but {width} in {first.path}.")
+        return first.channels or numbered(width), np.concatenate([part.counts for part in parts])
+    names = in_order({*first.channels, *last.channels})
+    for name, other in look_alikes(names):
+        raise InputError(f"{first.path} and its partner have the channels '{other}' and '{name}'. Spell them alike.")
+    if not set(first.channels) & set(last.channels):
+        raise InputError(f"{last.path} has none of the channels of {first.path}, such as '{first.channels[0]}'.")
+    frames = [pd.DataFrame(part.counts, columns=part.channels).reindex(columns=names, fill_value=0) for part in parts]
+    return names, np.concatenate(frames)
+
+
+def _read_file(path: Path, columns: Columns, channels: Sequence[str]) -> Rows:
     suffix = plain_name(path).suffix.lower()
     if suffix not in (*SUFFIXES, ".dat", ".data", ".tab"):
         raise InputError(f"{path}: {suffix} files are not read. Save the series as .csv, .tsv, .txt, .ts or .arff.")
     if reader := {".ts": read_ts, ".arff": read_arff}.get(suffix):
         return reader(path, read_text(path))
-    return read_tabular(path, read_text(path), columns, bool(PART.fullmatch(path.name)))
+    return read_tabular(path, read_text(path), columns, channels, bool(PART.fullmatch(path.name)))
 
 
 def _check_together(parts: list[Rows], labels: NDArray[np.str_]) -> None:
@@ -93,9 +121,9 @@ def _check_together(parts: list[Rows], labels: NDArray[np.str_]) -> None:
 
 
 def _grid_times(stamps: Floats, counts: NDArray[np.int64], origin: TimeOrigin, path: Path) -> Floats:
-    """Stamps in steps of one even grid, with their spacing kept."""
-    firsts = np.repeat(stamps[counts.cumsum() - counts], counts)
-    elapsed = stamps - firsts
+    """Stamps in steps of one even grid, with their spacing kept. `counts` has the shape (series, channels)."""
+    totals = counts.sum(axis=1)
+    elapsed = stamps - np.repeat(np.minimum.reduceat(stamps, totals.cumsum() - totals), totals)
     times = elapsed if origin == "own" else stamps - stamps.min()
     span = times.max()
     if origin == "auto" and _SPARSEST * elapsed.max() < span:
@@ -105,7 +133,8 @@ def _grid_times(stamps: Floats, counts: NDArray[np.int64], origin: TimeOrigin, p
         )
     if span == 0:
         return times
-    steps = np.rint(span / np.diff(times)[elapsed[1:] > 0].min(initial=span))
+    gaps = np.diff(times)[np.diff(np.repeat(np.arange(counts.size), counts.ravel())) == 0]
+    steps = np.rint(span / gaps.min(initial=span))
     if steps >= _SPARSEST * counts.max():
         steps = counts.max() - 1
     return np.round(times * (steps / span), 9)

@@ -1,6 +1,6 @@
 """Series from a table: wide, with a series in each row, or long, with an observation in each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +9,8 @@ from numpy.typing import NDArray
 
 from bench_core import InputError, TextTable, as_number, heading_of
 from bench_series.settings import Columns
-from bench_series.ucr.rows import (
-    MULTIVARIATE,
-    REGRESSION,
-    STAMP_ADVICE,
-    Clock,
-    Rows,
-    labels_in,
-    parse_stamps,
-    spelling,
-)
+from bench_series.ucr.long_tables import read_long
+from bench_series.ucr.rows import REGRESSION, Rows, labels_in, look_alikes
 
 _THINGS = ("series", "patient", "subject", "record", "sample", "case", "instance", "participant")
 USUAL = {
@@ -35,7 +27,7 @@ _LONG = (
 _HEADINGS = {heading for ranks in USUAL.values() for rank in ranks for heading in rank}
 
 
-def read_tabular(path: Path, text: str, columns: Columns, is_archive_file: bool) -> Rows:
+def read_tabular(path: Path, text: str, columns: Columns, channels: Sequence[str], is_archive_file: bool) -> Rows:
     given = vars(columns)
     table = TextTable(path, text, _HEADINGS | {heading_of(each) for each in given.values() if each})
     roles: dict[str, int] = {}
@@ -46,12 +38,12 @@ def read_tabular(path: Path, text: str, columns: Columns, is_archive_file: bool)
     others = [column for column in frame.columns if column not in (*roles.values(), *table.index_columns)]
     if not others and "value" not in roles:
         raise InputError(f"{path}: no column is left for the values. Name theirs with dataset.value=HEADING.")
-    if "channel" in roles and len(channels := table.texts(frame[roles["channel"]])[1]) > 1:
-        raise InputError(
-            f"{table.path}: {table.title(roles['channel'])} has {len(channels)} channels, so {MULTIVARIATE}"
-        )
     if "time" in roles or "value" in roles:
-        rows = _long(table, frame, roles, others)
+        rows = read_long(table, frame, roles, others, channels)
+    elif "channel" in roles and len(table.texts(frame[roles["channel"]])[1]) > 1:
+        raise InputError(
+            f"{path}: {table.title(roles['channel'])} has several channels, but no column has times. {_LONG}"
+        )
     else:
         rows = _wide(table, frame, roles, others, columns.id != "none", is_archive_file)
     return _with_sound_classes(rows)
@@ -87,7 +79,7 @@ def _wide(
     values = table.numbers(frame, others)
     reading = f"a series a row, with the class in {table.title(label)}"
     reading += f" and an id in {table.title(roles['id'])}" if "id" in roles else ""
-    counts = np.full(len(values), len(others))
+    counts = np.full((len(values), 1), len(others))
     ids = []
     if "id" in roles:
         codes, names = table.texts(frame[roles["id"]])
@@ -146,68 +138,15 @@ def _is_id(table: TextTable, frame: pd.DataFrame, others: list[int], labels: NDA
     return is_words and cells.is_unique
 
 
-def _long(table: TextTable, frame: pd.DataFrame, roles: dict[str, int], others: list[int]) -> Rows:
-    if "value" not in roles and len(others) == 1:
-        roles["value"] = others[0]
-    if absent := [f"dataset.{role}=HEADING" for role in ("id", "time", "value", "label") if role not in roles]:
-        headings = ", ".join(filter(None, table.headings)) or "none"
-        advice = f"Set {' '.join(absent)}; its headings are {headings}. "
-        advice += "If it has a series in each row, set dataset.time=none dataset.value=none."
-        raise InputError(f"{table.path} has an observation in each row. {advice}")
-    lines, (owners, ids) = frame.index.to_numpy(), table.texts(frame[roles["id"]])
-    if "" in ids:
-        raise table.error(lines[(owners == ids.index("")).argmax()], "the id is missing.")
-    times = frame[roles["time"]]
-    stamps, clock = _stamps(table, frame, roles["time"])
-    for at in np.flatnonzero(~np.isfinite(stamps))[:1]:
-        raise table.error(lines[at], f"cannot read the time '{times.iloc[at]}'. {STAMP_ADVICE}")
-    values = table.numbers(frame, [roles["value"]])[:, 0]
-    order = np.lexsort((stamps, owners))
-    starts = np.flatnonzero(np.diff(owners[order], prepend=-1) | (np.diff(stamps[order], prepend=np.nan) != 0))
-    seen = np.add.reduceat(~np.isnan(values[order]), starts)
-    means = np.add.reduceat(np.nan_to_num(values[order]), starts) / np.where(seen, seen, np.nan)
-    reading = "an observation a row, with " + ", ".join(
-        f"the {role} in {table.title(roles[role])}" for role in ("id", "time", "value", "label")
-    )
-    if repeats := len(order) - len(starts):
-        reading += f"; {repeats:,} rows repeat a time of their series, and are averaged with it"
-    firsts = np.full(len(ids), len(lines))
-    np.minimum.at(firsts, owners, np.arange(len(lines)))
-    labels = _one_label_each(table, frame[roles["label"]], owners, ids)
-    kept = order[starts]
-    return Rows(table.path, lines[firsts], labels, np.bincount(owners[kept]), means, stamps[kept], clock, reading, ids)
-
-
-def _stamps(table: TextTable, frame: pd.DataFrame, column: int) -> tuple[NDArray[np.float64], Clock]:
-    if frame[column].dtype.kind not in "fi":
-        codes, written = table.texts(frame[column])
-        stamps, clock = parse_stamps(written)
-        if clock == "dates":
-            return stamps[codes], clock
-    return table.numbers(frame, [column])[:, 0], "numbers"
-
-
-def _one_label_each(table: TextTable, cells: pd.Series, owners: NDArray[np.intp], ids: list[str]) -> list[str]:
-    """A series' class may stand in all its rows, or only in some."""
-    codes, names = table.texts(cells)
-    merged, spelt = pd.factorize(np.array(["", *map(spelling, names)], dtype=object))
-    codes, classes = merged[1:][codes], np.zeros(len(ids), dtype=np.intp)
-    np.maximum.at(classes, owners, codes)
-    for at in np.flatnonzero((codes > 0) & (codes != classes[owners]))[:1]:
-        both = f"'{spelt[codes[at]]}' and '{spelt[classes[owners[at]]]}'"
-        raise table.error(cells.index[at], f"the series '{ids[owners[at]]}' has two classes, {both}.")
-    return spelt[classes].tolist()
-
-
 def _with_sound_classes(rows: Rows) -> Rows:
     """No header declares the classes, so refuse labels that cannot be meant as classes."""
-    seen: dict[str, str] = {}
+    alike = dict(look_alikes(dict.fromkeys(rows.labels)))
     for label in dict.fromkeys(rows.labels):
         folded, cause = label.casefold().rstrip("."), ""
         if as_number(label) % 1 > 0:
             cause = f"the label {label} is not whole. Name the class's column with dataset.label=, or else {REGRESSION}"
-        elif len(folded) > 1 and seen.setdefault(folded, label) != label:
-            cause = f"the class '{label}' looks like '{seen[folded]}'. Spell them alike, or rename one."
+        elif label in alike:
+            cause = f"the class '{label}' looks like '{alike[label]}'. Spell them alike, or rename one."
         elif folded in ("total", "sum", "mean", "average") and label not in rows.labels[:-1]:
             cause = f"the row '{label}' looks like a summary of the others. Remove it."
         if cause:

@@ -27,12 +27,19 @@ def test_training_and_test_series_each_have_one_mask():
 
 
 @pytest.mark.parametrize("fraction", [0.01, 0.5, 1.0])
-def test_each_ragged_series_keeps_its_share_and_at_least_one(fraction):
-    series = ragged(3, count=40)
-    thinned = subsample(series, fraction, np.arange(40) % 2, np.random.default_rng(0))
-    for before, (times, values) in zip(series, thinned, strict=True):
-        assert len(times) == max(1, round(fraction * len(before[0]))) and (np.diff(times) > 0).all()
+@pytest.mark.parametrize("tested", [None, np.arange(40) % 2 == 1])
+def test_each_track_keeps_its_share_and_at_least_one(fraction, tested):
+    series = ragged(3, count=40, channels=3)
+    thinned = subsample(series, fraction, tested, np.random.default_rng(0))
+    for before, (times, values) in zip(series.tracks, thinned.tracks, strict=True):
+        assert len(times) == max(len(before[0]) > 0, round(fraction * len(before[0]))) and (np.diff(times) > 0).all()
         assert set(zip(times, values, strict=True)) <= set(zip(*before, strict=True))
+
+
+@pytest.mark.parametrize(("tested", "distinct"), [(np.arange(10) < 5, 2 * 3), (None, 10 * 3)])
+def test_each_channel_has_masks_of_its_own_and_without_sides_each_series(tested, distinct):
+    thinned = subsample(Series.from_rows(np.ones((10, 3, 40))), 0.5, tested, np.random.default_rng(0))
+    assert len({tuple(times) for times, _ in thinned.tracks}) == distinct
 
 
 def test_resampling_averages_cells_and_keeps_gaps():
@@ -56,14 +63,6 @@ def test_generated_charts_resemble_the_archives(public_data):
     for label, generated in enumerate(np.split(charts, 6), 1):
         rows = real.series.interpolated()[real.labels == str(label)]
         assert ks_2samp(np.diff(rows).std(axis=1), np.diff(generated).std(axis=1)).pvalue > 0.001
-
-
-def test_a_lone_file_is_split_by_class(tmp_path):
-    (tmp_path / "mine.csv").write_text("".join(f"{'ab'[row % 2]},{row},1\n" for row in range(8)))
-    data = build(SeriesSettings(path=str(tmp_path / "mine.csv")), seed=0)
-    (split,) = data.splits
-    assert sorted(data.labels[split.test]) == ["a", "a", "b", "b"]
-    assert sorted([*split.train, *split.test]) == list(range(8))
 
 
 @pytest.mark.slow

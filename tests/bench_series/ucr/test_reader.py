@@ -14,6 +14,8 @@ CSV = TSV.replace("\t", ",")
 TS_HEADER = "# A comment\n@problemName Toy\n@classLabel true 1 2\n@data\n"
 ARFF_HEADER = "% A comment\n@relation Toy\n" + "@attribute a numeric\n" * 3 + "@attribute target {1,2}\n@data\n"
 
+RELATION = "@attribute all relational\n" + "@attribute a numeric\n" * 3 + "@end all\n@attribute target {1,2}\n@data\n"
+
 
 def read(folder, suffix, text, **options):
     path = folder / f"Toy_TRAIN{suffix}"
@@ -76,7 +78,9 @@ FAULTS = [
     (".csv", LONG + ",2,7,a\n", "line 4: the id is missing"),
     (".csv", LONG + "1,,7,a\n", "line 4: cannot read the time"),
     (".csv", "id,date,value,label\n1,01/02/2024,5,a\n", "line 2: cannot read the time '01/02/2024'"),
-    (".csv", "id,time,channel,value,label\n1,0,HR,5,a\n1,0,BP,5,a\n", "has 2 channels"),
+    (".csv", "id,time,channel,value,label\n1,0,HR,5,a\n1,0,hr,5,a\n", "line 3: the channel 'hr' looks like 'HR'"),
+    (".csv", "id,time,channel,value,label\n1,0,HR,5,a\n1,0,,5,a\n", "line 3: the channel is missing"),
+    (".csv", "id,time,HR,BP,label\n1,0,4,5,a\n", "If each channel is a column.*dataset.channels="),
     (
         ".csv",
         "patient,visit,hr,died\n" + "p1,0,5,no\np2,0,6,yes\n" * 2,
@@ -84,14 +88,16 @@ FAULTS = [
     ),
     (".csv", ",a,b\n" + "0,1,5\n1,2,6\n" * 2, "the index repeats"),
     (".csv", ",rec,a,label\n0,7,0.5,1\n1,8,0.5,2\n2,9,0.5,1\n", "column 'rec' may be an id"),
-    (".csv", "channel,a,b,label\nHR,1,2,1\nBP,3,4,1\n", "has 2 channels"),
+    (".csv", "channel,a,b,label\nHR,1,2,1\nBP,3,4,1\n", "has several channels, but no column has times"),
     (".csv", "who,time,value,label\n1,0,5,a\n", "Set dataset.id=HEADING"),
     (".txt", "Only a description.\n", "line 1: column . holds"),
     (".xlsx", "PK", "files are not read"),
     (".ts", TS_HEADER + "1,2:1\n1,2", "line 6: the row is truncated"),
     (".ts", "@equalLength true\n@seriesLength 3\n" + TS_HEADER + "1,2:1\n", "line 7: the row has 2 values"),
-    (".ts", TS_HEADER + "1,2:3,4:1\n", "line 5: the series are multivariate"),
-    (".ts", "@univariate false\n" + TS_HEADER + "1:1\n", "line 1: the series are multivariate"),
+    (".ts", TS_HEADER + "1,2:3,4:1\n1,2:1\n", "line 6: the row has 1 channels, but the first has 2"),
+    (".ts", "@dimensions 3\n" + TS_HEADER + "1:1:1\n", "line 6: the row has 2 channels, but the header says 3"),
+    (".ts", "@univariate true\n" + TS_HEADER + "1:1:1\n", "line 6: the row has 2 channels, but the header says 1"),
+    (".ts", TS_HEADER + "(0,1):(0,2)\n", "line 5: the row is truncated"),
     (".ts", "@targetLabel true\n@data\n1,2:0.5\n", "line 1: this is a regression set"),
     (".ts", TS_HEADER + "1,2:3\n", "line 5: the class '3' is not among"),
     (".ts", TS_HEADER + "1,high:1\n", "line 5: .*'high'"),
@@ -103,7 +109,8 @@ FAULTS = [
     (".ts", TS_HEADER + "(0,1),2,(3,4):1\n", "line 5: '2' is not a pair"),
     (".arff", ARFF_HEADER + "1,2,3,1\n1,2\n", "line 9: the row is truncated"),
     (".arff", "@attribute a numeric\n@attribute y numeric\n@data\n1,2\n", "nominal, so this is a regression"),
-    (".arff", "@attribute all relational\n@data\n'1,2',1\n", "line 1: the series are multivariate"),
+    (".arff", RELATION + "'1,2,3\\n1,2',1\n", "line 8: the row has 2 values, but the header says 3"),
+    (".arff", RELATION + "'1,2,3\\n1,2\n", "line 8: the row must be its channels in quotes"),
 ]
 
 
