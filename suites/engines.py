@@ -1,4 +1,4 @@
-"""The solver and the sampler, through their public functions."""
+"""The solver, the sampler and `extract`, through their public functions."""
 
 from typing import Any, ClassVar
 
@@ -55,3 +55,24 @@ class Sampler(_Engine):
     def time_shots(self, modes: int, squeezing_db: float) -> None:
         for graph in self._graphs:
             self._sample(graph, 100_000, squeezing_db=squeezing_db, transmissivity=0.76, seed=0)
+
+
+class Extraction(_Engine):
+    """One request on random vertices of an 8 × 8 grid, to its pattern. Each should take under a second."""
+
+    params: ClassVar[list[list[Any]]] = [["bell", "ghz4"], [0, 1, 2]]
+    param_names: ClassVar[list[str]] = ["request", "seed"]
+
+    def setup(self, request: str, seed: int) -> None:
+        import random
+
+        import networkx as nx
+
+        from bench_graphs import extract
+
+        self._extract, self._grid = extract, nx.grid_2d_graph(8, 8)
+        self._target = nx.star_graph(random.Random(seed).sample(list(self._grid), 2 if request == "bell" else 4))
+        self.time_request(request, seed)
+
+    def time_request(self, request: str, seed: int) -> None:
+        self._extract(self._grid, self._target)

@@ -18,9 +18,10 @@ from .hashing import mix as mix
 from .invariance import shuffle_vertices as shuffle_vertices
 from .minors.certificate import Certificate as Certificate
 from .minors.certificate import verify as verify
+from .minors.extraction import extract as extract
 from .minors.interruption import Undecided as Undecided
-from .minors.measurements import MeasurementPattern as MeasurementPattern
 from .minors.measurements import as_measurements as as_measurements
+from .minors.patterns import MeasurementPattern as MeasurementPattern
 from .minors.queries import find_vertex_minor as find_vertex_minor
 from .minors.queries import find_vertex_minors as find_vertex_minors
 from .minors.queries import lc_equivalent as lc_equivalent

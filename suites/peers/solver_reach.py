@@ -1,4 +1,4 @@
-"""`python -m suites.peers.solver_reach`: where the exact solver stops being practical, as a Markdown table."""
+"""`python -m suites.peers.solver_reach`: what `extract` costs, and where the solver stops being practical."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from time import process_time
 import networkx as nx
 import numpy as np
 
-from bench_graphs import Undecided, find_vertex_minor
+from bench_graphs import Undecided, extract, find_vertex_minor
 
 TIMEOUT_SECONDS = 5.0
 
@@ -49,7 +49,24 @@ def families(rng: np.random.Generator) -> Iterator[Family]:
         yield f"Equivalence of a shuffled dense graph of {size}", False, [with_shuffle(dense(size))]
 
 
+def print_extractions(rng: np.random.Generator) -> None:
+    grid = nx.grid_2d_graph(8, 8)
+    vertices = list(grid)
+    extract(grid, nx.path_graph(vertices[:2]))
+    print("| `extract` on an 8 × 8 grid | Possible | Mean measurements | Slowest, CPU ms |\n|---|--:|--:|--:|")
+    for name, qubits in (("A Bell pair", 2), ("A GHZ state of 4", 4)):
+        counts, slowest = [], 0.0
+        for _ in range(100):
+            target, start = nx.star_graph([vertices[at] for at in rng.permutation(64)[:qubits]]), process_time()
+            if pattern := extract(grid, target):
+                counts.append(len(pattern.bases))
+            slowest = max(slowest, process_time() - start)
+        print(f"| {name} | {len(counts)} of 100 | {np.mean(counts):.1f} | {1000 * slowest:,.0f} |", flush=True)
+    print()
+
+
 def main() -> None:
+    print_extractions(np.random.default_rng(1))
     find_vertex_minor(nx.path_graph(2), nx.path_graph(2))
     print("| Queries | Labelled | Yes | No | Undecided | Slowest, CPU ms |\n|---|---|--:|--:|--:|--:|")
     for name, labelled, queries in families(np.random.default_rng(0)):

@@ -56,6 +56,7 @@ def solve(
     witnessed: bool = False,
     workers: int | None = 1,
     timeout: float | None = None,
+    quick_only: bool = False,
 ) -> Answers:
     """Run the search on checked arrays. The timeout is for the whole batch, and starts once the code is compiled."""
     if timeout is not None and not timeout > 0:
@@ -69,7 +70,7 @@ def solve(
     reached = search_pairs(
         *problem, 0, pairs, new_workspace(children.shape[1], _QUICK_MEMO_WORDS), new_allowance(_QUICK_STEPS)
     )
-    if reached < pairs:
+    if reached < pairs and not quick_only:
         from joblib import cpu_count  # slow to import, and most callers never need it
 
         threads = min(workers or cpu_count(), pairs - reached)

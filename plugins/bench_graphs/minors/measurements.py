@@ -4,14 +4,15 @@ Local complementation is `SQRT_X` on the vertex and `S_DAG` on its neighbours. D
 the neighbours after the outcome -1. Moving every gate past the measurements gives bases that depend on no outcome.
 """
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import cache
 
 import networkx as nx
 
 from bench_core import InputError
 from bench_graphs.minors.certificate import Certificate, apply_step
+from bench_graphs.minors.patterns import MeasurementPattern
 
 Clifford = tuple[int, ...]
 """What conjugation makes of X, Y and Z, which are 1, 2 and 3, with signs."""
@@ -29,18 +30,6 @@ _GATES: dict[str, Clifford] = {
 }
 _PAULIS = {(1, 0): "X", (1, 1): "Y", (0, 1): "Z"}
 _ALWAYS = 1
-
-
-@dataclass(frozen=True)
-class MeasurementPattern:
-    """Measure, apply the Cliffords, then apply the corrections: the kept qubits hold the child's graph state."""
-
-    bases: Mapping[Hashable, str]
-    """"X", "Y" or "Z" for each deleted vertex. They may be measured in any order, or at once."""
-    cliffords: Mapping[Hashable, tuple[str, ...]]
-    """For each kept vertex, at most two gates, named as in stim, in the order in which they act."""
-    corrections: Mapping[Hashable, Mapping[Hashable, str]]
-    """For each measured vertex, the Paulis on kept vertices that its outcome -1 calls for."""
 
 
 def as_measurements(parent: nx.Graph, certificate: Certificate) -> MeasurementPattern:
@@ -76,7 +65,26 @@ def as_measurements(parent: nx.Graph, certificate: Certificate) -> MeasurementPa
         bases,
         {vertex: _shortest_words()[frame[vertex]] for vertex in graph},
         {vertex: paulis(parity_bit) for parity_bit, vertex in enumerate(bases, 1)},
+        tuple(parent),
+        tuple(parent.edges()),
     )
+
+
+def only_needed(pattern: MeasurementPattern, child: nx.Graph) -> MeasurementPattern:
+    """Without the measurements on which the kept qubits do not depend. `child` has the parent's names.
+
+    On a graph state, X on a vertex acts as Z on its neighbours, so each correction is a set of Z gates. The outcomes of
+    a certificate are fair and independent. So one with an empty set need not be known, and any other must be.
+    """
+    corrections = {}
+    for measured, paulis in pattern.corrections.items():
+        flipped = {vertex for vertex, pauli in paulis.items() if pauli != "X"}
+        for vertex, pauli in paulis.items():
+            if pauli != "Z":
+                flipped ^= set(child[vertex])
+        if flipped:
+            corrections[measured] = {vertex: "Z" for vertex in pattern.cliffords if vertex in flipped}
+    return replace(pattern, bases={vertex: pattern.bases[vertex] for vertex in corrections}, corrections=corrections)
 
 
 def _then(clifford: Clifford, gate: str) -> Clifford:

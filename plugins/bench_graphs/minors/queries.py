@@ -30,7 +30,7 @@ def find_vertex_minor(
     If `labelled`, each child vertex must be played by the parent vertex of the same name; otherwise by any.
     Raises `Undecided` after `timeout` seconds, and `InputError` unless both are simple graphs of up to 64 vertices.
     """
-    return _answer([_number_pair(parent, child, labelled)], labelled, timeout, 1)[0]
+    return _answer([number_pair(parent, child, labelled)], labelled, timeout, 1)[0]
 
 
 def find_vertex_minors(
@@ -47,10 +47,17 @@ def find_vertex_minors(
     numbered = []
     for index, (parent, child) in enumerate(pairs):
         try:
-            numbered.append(_number_pair(parent, child, labelled))
+            numbered.append(number_pair(parent, child, labelled))
         except InputError as error:
             raise InputError(f"pair {index}: {error}") from None
     return _answer(numbered, labelled, timeout, workers)
+
+
+def find_quickly(parent: nx.Graph, child: nx.Graph) -> Certificate | None:
+    """A labelled certificate, if the first milliseconds' worth of steps find one."""
+    pair = number_pair(parent, child, labelled=True)
+    verdicts, witnesses = solve(*_stack([pair[0]]), *_stack([pair[1]]), True, witnessed=True, quick_only=True)
+    return _certificate(witnesses[0].tobytes(), *pair) if verdicts[0] == YES else None
 
 
 def lc_equivalent(first: nx.Graph, second: nx.Graph, *, labelled: bool = False, timeout: float | None = None) -> bool:
@@ -59,7 +66,7 @@ def lc_equivalent(first: nx.Graph, second: nx.Graph, *, labelled: bool = False, 
     The labelled test takes polynomial time. `find_vertex_minor` gives the steps.
     """
     roles = ("first graph", "second graph")
-    pair = _number_pair(first, second, labelled, roles)
+    pair = number_pair(first, second, labelled, roles)
     if len(first) != len(second):
         if labelled:
             _require_vertices(second, first, roles[1], roles[0])
@@ -100,9 +107,10 @@ def _require_vertices(holder: nx.Graph, graph: nx.Graph, holder_role: str, role:
             )
 
 
-def _number_pair(
+def number_pair(
     parent: nx.Graph, child: nx.Graph, labelled: bool, roles: tuple[str, str] = ("parent", "child")
 ) -> tuple[_Numbered, _Numbered]:
+    """Both graphs, checked, as the search takes them."""
     require_simple(parent, roles[0])
     require_simple(child, roles[1])
     if labelled:

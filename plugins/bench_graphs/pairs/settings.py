@@ -1,23 +1,28 @@
 """Settings of the pair datasets, and the limit of `lc_invariant`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from annotated_types import Ge, Gt, Le, Lt, MultipleOf
+from annotated_types import Ge, Gt, Le, Lt, MinLen, MultipleOf
 
 from bench_core import InputError
+from bench_graphs.minors.settings import MOST_STEPS, MOST_VERTICES
 
 MOST_PAIRS = 1_000_000
 PAPERS_PAIRS, PAPERS_TEST_SHARE = 1000, 0.25
 DEFAULT_TEST_PAIRS = 2000
 MOST_GENERATED_VERTICES = 20
 MOST_INVARIANT_VERTICES = 20
+MOST_NAMED = 16
 CONNECTED_GRAPHS = {4: 6, 5: 21, 6: 112, 7: 853, 8: 11_117, 9: 261_080}
 """Up to isomorphism, by vertex count (OEIS A001349). Larger counts exceed any request."""
 EQUIVALENT_PAIRS = {4: 20, 5: 149, 6: 1788}
 """The ordered pairs of those that are LC-equivalent: the minors that exist when a child is as large as its parent."""
 
 Distribution = Literal["mixed", "uniform", "sparse", "geometric"]
+Topology = Literal["sparse", "geometric", "grid"]
+Request = Literal["bell", "ghz"]
 Share = Annotated[float, Gt(0), Lt(1)]
 PairCount = Annotated[int, Ge(2), Le(MOST_PAIRS), MultipleOf(2)]
 
@@ -130,6 +135,33 @@ class MatchedSettings(GeneratedSettings):
 
 
 @dataclass(frozen=True)
+class NetworkPairSettings:
+    nodes: Annotated[int, Ge(8), Le(MOST_VERTICES)] = 16
+    """Vertices of each parent."""
+    topologies: Annotated[tuple[Topology, ...], MinLen(1)] = ("sparse", "geometric", "grid")
+    requests: Annotated[tuple[Request, ...], MinLen(1)] = ("bell", "ghz")
+    bell_pairs: Annotated[int, Ge(2), Le(MOST_NAMED // 2)] | None = None
+    ghz_qubits: Annotated[int, Ge(4), Le(MOST_NAMED)] | None = None
+    """By default both grow with the parent. Any connected parent gives one Bell pair, or a GHZ state of three."""
+    train_pairs: PairCount = 900
+    test_pairs: PairCount = 1200
+    steps: Annotated[int, Ge(1), Le(MOST_STEPS)] = 5_000_000
+    """A draw that the solver has not decided after so many is counted, and left out."""
+
+    def __post_init__(self) -> None:
+        for request in self.requests:
+            if (named := self.named(request)) > self.nodes:
+                setting = "dataset.bell_pairs" if request == "bell" else "dataset.ghz_qubits"
+                raise InputError(f"a request names {named} vertices, but a parent has {self.nodes}. Lower {setting}.")
+
+    def named(self, request: Request) -> int:
+        """The vertices that such a request names."""
+        if request == "bell":
+            return 2 * (self.bell_pairs or (2 if self.nodes < 32 else 3))
+        return self.ghz_qubits or 4 + self.nodes // 12
+
+
+@dataclass(frozen=True)
 class TableSettings:
     path: str | None = None
     """A table with the columns `parent` and `child`, in graph6."""
@@ -147,3 +179,8 @@ def check_invariant_limit(vertices: int) -> None:
             f"lc_invariant takes graphs of up to {MOST_INVARIANT_VERTICES} vertices, because its cost triples with "
             f"each one, but a graph has {vertices}. Leave it out of `classifiers`."
         )
+
+
+def accept_requests(facts: Mapping[str, Any]) -> None:
+    if not facts.get("labelled"):
+        raise InputError("it takes labelled pairs, but these name no vertices. The control for them is edge_count.")

@@ -4,10 +4,11 @@ import sys
 
 import networkx as nx
 import pytest
+import stim
 
 from bench_core import InputError
 from bench_graphs import Certificate, find_vertex_minor, verify
-from bench_graphs.minors import queries
+from bench_graphs.minors import extraction
 from bench_graphs.minors.command.drawing import MOST_PANELS, draw_steps
 from bench_graphs.minors.command.main import main
 
@@ -47,7 +48,7 @@ def test_a_closed_pipe_is_no_fault():
 
 
 def test_a_fault_is_never_reported_as_no(monkeypatch, capsys):
-    monkeypatch.setattr(queries, "find_vertex_minor", lambda *_, **__: Certificate((), {}))
+    monkeypatch.setattr(extraction, "find_vertex_minor", lambda *_, **__: Certificate((), {}))
     assert main([RING, GHZ]) == 4
     assert not capsys.readouterr().out
 
@@ -60,6 +61,16 @@ def test_json_holds_a_certificate_in_the_users_names(tmp_path, capsys):
     facts = json.loads(capsys.readouterr().out)
     assert verify(parent, child, Certificate(facts["steps"], dict(facts["mapping"])), labelled=True)
     assert set(dict(facts["bases"])) == {1, 2}
+
+
+@pytest.mark.parametrize("labelled", [["--labelled"], []])
+def test_the_circuit_is_that_of_the_printed_pattern_which_measures_few_qubits(tmp_path, capsys, labelled):
+    grid = graph6(nx.grid_2d_graph(8, 8))
+    for name in ("bell.stim", "bell.qasm"):
+        assert main([grid, "A_", *labelled, "--circuit", str(tmp_path / name)]) == 0
+    circuit, printed = stim.Circuit.from_file(tmp_path / "bell.stim"), capsys.readouterr().out
+    assert circuit.num_measurements == 3 == (tmp_path / "bell.qasm").read_text().count("measure")
+    assert printed.count("measure") == 2 * 3 and "leave the other 59 qubits alone" in printed
 
 
 def test_names_are_drawn_as_plain_text(tmp_path):
@@ -76,7 +87,8 @@ def test_a_long_certificate_shares_panels():
     assert {text.get_text() for text in panels[-1].texts} == {"0", "10", "20", "30"}
 
 
-@pytest.mark.parametrize(("name", "message"), [("steps.doc", "must end in"), ("absent/steps.png", "no folder")])
-def test_a_picture_that_cannot_be_written_is_refused_before_the_search(tmp_path, name, message):
+@pytest.mark.parametrize(("name", "message"), [("steps.doc", "must end in"), ("absent/steps.{}", "no folder")])
+@pytest.mark.parametrize("option", ["--draw", "--circuit"])
+def test_a_file_that_cannot_be_written_is_refused_before_the_search(tmp_path, option, name, message):
     with pytest.raises(InputError, match=message):
-        main([RING, GHZ, "--draw", str(tmp_path / name)])
+        main([RING, GHZ, option, str(tmp_path / name.format("png" if option == "--draw" else "stim"))])

@@ -4,8 +4,7 @@ from typing import Any
 
 import networkx as nx
 
-from bench_graphs.minors.certificate import Certificate
-from bench_graphs.minors.measurements import as_measurements
+from bench_graphs.minors.extraction import Extraction
 
 _HEADLINES = {
     "yes": "the child is a vertex-minor of the parent",
@@ -15,7 +14,7 @@ _HEADLINES = {
 
 
 def describe(
-    answer: str, parent: nx.Graph, child: nx.Graph, labelled: bool, certificate: Certificate | None
+    answer: str, parent: nx.Graph, child: nx.Graph, labelled: bool, found: Extraction | None
 ) -> dict[str, Any]:
     """Tables are lists of pairs, because JSON would turn a vertex that is a key into text."""
     facts: dict[str, Any] = {
@@ -24,8 +23,8 @@ def describe(
         "parent": {"vertices": len(parent), "edges": parent.number_of_edges()},
         "child": {"vertices": len(child), "edges": child.number_of_edges()},
     }
-    if certificate:
-        pattern = as_measurements(parent, certificate)
+    if found:
+        certificate, pattern = found
         facts["steps"] = certificate.steps
         facts["mapping"] = list(certificate.mapping.items())
         facts["bases"] = list(pattern.bases.items())
@@ -51,4 +50,6 @@ def write_text(facts: dict[str, Any]) -> str:
         for vertex, paulis in facts["corrections"]
         if paulis
     ]
+    if spared := facts["parent"]["vertices"] - facts["child"]["vertices"] - len(facts["bases"]):
+        operations.append(f"leave the other {spared} qubits alone" if spared > 1 else "leave the other qubit alone")
     return "\n".join([*lines, "on the graph state:", *(f"  {line}" for line in operations or ["do nothing"])])
