@@ -19,6 +19,7 @@ from .scaling import fit_scaling as fit_scaling
 from .scaling import scaling_table as scaling_table
 from .soonest import Race as Race
 from .soonest import races as races
+from .tails import tail_table as tail_table
 from .targets import time_to_target as time_to_target
 from .times import pareto_front as pareto_front
 from .times import time_table as time_table

@@ -36,6 +36,8 @@ class Decisions(NamedTuple):
     """The relative standard error of that mean, from timing only some of the inputs."""
     deferred_seconds: float
     """Work that the estimator left for its first calls."""
+    input_seconds: NDArray[np.float64]
+    """Of each test input alone, in the split's order, if all were timed. Otherwise empty."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,11 @@ class Decider:
     decide: Callable[[Any, NDArray[np.str_]], Answers]
     data: Data
     split: Split
+    fewest_singles: int = FEWEST_SINGLES
 
     def run(self) -> Decisions:
         deferred, warm_count, single_seconds = self._warm_up()
-        count = min(max(FEWEST_SINGLES, int(SINGLES_SECONDS / single_seconds)), MOST_SINGLES)
+        count = max(self.fewest_singles, min(int(SINGLES_SECONDS / single_seconds), MOST_SINGLES))
         singles = spread_over(self.split.test, count)
         read = partial(take_readings, folds=len(self.data.splits))
         readings = read(partial(in_a_copy, partial(self._one_at_a_time, singles)))
@@ -64,7 +67,11 @@ class Decider:
         each = np.min([reading.value for reading in readings], axis=0)
         error = each.std() / each.mean() * math.sqrt(1 / len(singles) - 1 / len(self.split.test))
         per_input = replace(alone, samples=tuple(seconds / len(singles) for seconds in alone.samples))
-        return Decisions(batch.value, batch, per_input, float(error), deferred)
+        in_order = np.zeros(0)
+        if self.fewest_singles >= len(self.split.test):
+            shares = each[np.argsort(spread_over(np.arange(len(singles)), count))] / each.sum()
+            in_order = shares * alone.seconds  # The whole reading is free of waits for a core, unlike its parts.
+        return Decisions(batch.value, batch, per_input, float(error), deferred, in_order)
 
     def _call(self, rows: NDArray[np.integer]) -> Callable[[], Any]:
         return partial(self.decide, fresh(self.data.inputs, rows), self.data.ids[rows])

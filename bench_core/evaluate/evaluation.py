@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from bench_core.evaluate.clock import timed
 from bench_core.evaluate.copies import in_a_copy
-from bench_core.evaluate.decisions import Decider, Decisions, spread_over
+from bench_core.evaluate.decisions import FEWEST_SINGLES, MOST_SINGLES, Decider, Decisions, spread_over
 from bench_core.evaluate.estimators import (
     Answers,
     bound,
@@ -98,6 +98,8 @@ class Evaluation:
             again = trial.untimed_on(replace(data, inputs=inputs))
             found = _answers([again.run(*each.args) for each in runs], data, budgets).metrics
             record = replace(record, shuffled=[metrics[self.metric] for metrics in found])
+        if spec.timed and spec.uneven:
+            record = replace(record, input_seconds=np.concatenate([fold.decisions[-1].input_seconds for fold in folds]))
         return _with_times(record, folds) if spec.timed else record
 
 
@@ -122,7 +124,8 @@ class _Trial:
         fitting = timed(partial(self.search.fit, fresh(data.inputs, split.train), split.train, seed), lambda each: each)
         estimator, choice = fitting.value
         deciders = [decider(estimator, budget) for budget in self.budgets]
-        decisions = [Decider(decide, data, split).run() for decide in deciders] if self.spec.timed else []
+        timed_deciders = zip(deciders, self._fewest_singles(split), strict=True) if self.spec.timed else ()
+        decisions = [Decider(decide, data, split, fewest).run() for decide, fewest in timed_deciders]
         answers = [each.answers for each in decisions] or [each(*self._shown(split.test)) for each in deciders]
         return _Fold(
             predictions=[checked_labels(each, len(split.test), classes) for each in answers],
@@ -134,6 +137,12 @@ class _Trial:
             scores=self._scores(estimator, answers, split),
             details=self._details(estimator, choice),
         )
+
+    def _fewest_singles(self, split: Split) -> list[int]:
+        """For each budget. A small sample of uneven times would miss the few that make the mean."""
+        if not self.spec.uneven:
+            return [FEWEST_SINGLES] * len(self.budgets)
+        return [*[MOST_SINGLES] * (len(self.budgets) - 1), len(split.test)]
 
     def _shown(self, rows: NDArray[np.integer]) -> tuple[Any, NDArray[np.str_]]:
         return fresh(self.data.inputs, rows), self.data.ids[rows]

@@ -104,6 +104,9 @@ class ClassifierSpec:
     """What it sees of an input, in a few words for the report; or `reads(settings, data.facts)`, which gives them."""
     timed: bool = True
     """False if the work was done elsewhere, so that the cell's time would say nothing."""
+    uneven: bool = False
+    """True if a few inputs may take most of the time, as in a search. At its largest budget every test input is then
+    timed alone, where otherwise a sample is, and the report shows the tail of those times."""
 
     recording: str | None = None
     """A setting that names a file of recorded work. `inputs` then applies only where that is set, to an untimed variant

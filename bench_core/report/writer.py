@@ -34,6 +34,7 @@ from bench_core.report.sections import (
     runs,
     scaling,
     speed,
+    tails,
 )
 from bench_core.store.study import Study
 
@@ -46,6 +47,7 @@ _AFTER_PLUGINS = (
     pulse_rates.to_win,
     costs.total_cost,
     speed.trade_off,
+    tails.slowest_inputs,
     accuracy.by_size,
     accuracy.shortcut,
     models.tuning,

@@ -96,10 +96,12 @@ class CellRecord:
     latency_seconds: list[float] = field(default_factory=list)
     """For each budget, the time for one test input alone."""
     latency_ranges: list[list[float]] = field(default_factory=list)
+    input_seconds: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
+    """Shape (examples,) for an `uneven` classifier: each test input alone, at the largest budget. Otherwise empty."""
     disturbed: list[bool] = field(default_factory=list)
     """For each budget, whether other programs left its times too uncertain for a verdict."""
     decision_samples: list[list[float]] = field(default_factory=list)
-    """In format 1, which has none of the last four: for each budget, every repeat of the timing."""
+    """In format 1, which has no ranges or latencies: for each budget, every repeat of the timing."""
     workloads: list[dict[str, float]] = field(default_factory=list)
     """For each budget, the workload and the runtime model's probe, as means over splits; empty without a workload."""
     lone_workloads: list[dict[str, float]] = field(default_factory=list)

@@ -97,6 +97,13 @@ class OrbitSettings(ShotSettings):
     kernel: Literal["linear", "rbf"] = "rbf"
     samples: str | None = None
     """A file of recorded shots, which are classified beside the simulated ones."""
+    named: bool = False
+    """For labelled pairs: also count the light in the modes that the request names."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.named and self.samples:
+            raise InputError("named=true is for simulated shots only. Set named=false to classify recorded ones.")
 
 
 @dataclass(frozen=True)
@@ -131,6 +138,8 @@ def check_modes(modes: int, sampler: str) -> None:
 
 
 def accepts_graphs(settings: ShotSettings, facts: Mapping[str, Any]) -> None:
+    if isinstance(settings, OrbitSettings) and settings.named and not facts.get("labelled"):
+        raise InputError("named=true needs labelled pairs, but this data names no vertices. Set named=false.")
     is_signed = (
         settings.encoding == "laplacian"
         or settings.shift < 0

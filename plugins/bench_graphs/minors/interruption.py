@@ -38,6 +38,10 @@ def new_allowance(steps: int = UNLIMITED, *, each: bool = False) -> Allowance:
     return np.array((0, steps, steps if each else 0), dtype=np.int64)
 
 
+def steps_left(allowance: Allowance) -> int:
+    return max(int(allowance[_STEPS]), 0)
+
+
 @compiled
 def renew(allowance: Allowance) -> bool:
     """Restore the steps for the next pair, if each pair has its own."""

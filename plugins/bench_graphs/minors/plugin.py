@@ -19,6 +19,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         invariances={"vertex order": "bench_graphs.invariance:shuffle_vertices"},
         accepts=accepts,
         reads="structure",
+        uneven=True,
     )
     yield ClassifierSpec(
         "bounded_search",
@@ -30,6 +31,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         accepts=accepts,
         reads="structure",
         sample={"budgets": (30, 1000)},
+        uneven=True,
     )
     yield ClassifierSpec(
         "screened_search",

@@ -2,8 +2,15 @@
 
 from collections.abc import Iterator
 
-from bench_core import ClassifierSpec, DatasetSpec, hookimpl
-from bench_graphs.pairs.settings import MatchedSettings, RandomSettings, TableSettings, check_invariant_limit
+from bench_core import ClassifierSpec, DatasetSpec, SectionSpec, hookimpl
+from bench_graphs.pairs.settings import (
+    MatchedSettings,
+    NetworkPairSettings,
+    RandomSettings,
+    TableSettings,
+    accept_requests,
+    check_invariant_limit,
+)
 
 BENCH_API = 1
 
@@ -38,6 +45,18 @@ def register_datasets() -> Iterator[DatasetSpec]:
         export=_EXPORT,
     )
     yield DatasetSpec(
+        "network",
+        "bench_graphs.pairs.network_pairs:build",
+        "graph_pair",
+        NetworkPairSettings,
+        "Networks whose named nodes ask for Bell pairs or a GHZ state, labelled exactly and balanced.",
+        size="nodes",
+        size_label=_SIZE_LABEL,
+        cache=True,
+        sample={"train_pairs": 60, "test_pairs": 24},
+        export=_EXPORT,
+    )
+    yield DatasetSpec(
         "pair_table",
         "bench_graphs.pairs.table_pairs:build",
         "graph_pair",
@@ -62,3 +81,16 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         reads="structure",
         accepts=lambda settings, facts: check_invariant_limit(facts.get("max_vertices", 0)),
     )
+    yield ClassifierSpec(
+        "planner",
+        "bench_graphs.pairs.planner:Planner",
+        ("graph_pair",),
+        summary="The control for requests: boosted trees on degrees, distances and cuts among the named nodes.",
+        reads="degrees, distances and cuts of the named vertices",
+        accepts=lambda settings, facts: accept_requests(facts),
+    )
+
+
+@hookimpl
+def register_sections() -> Iterator[SectionSpec]:
+    yield SectionSpec("undecided", "bench_graphs.pairs.section:undecided_section", ("graph_pair",))

@@ -9,6 +9,7 @@ from bench_core import Data, InputError, Split, derive_seed, plain_name
 from bench_graphs.containers import GraphPairs, Graphs
 from bench_graphs.fingerprints import fingerprints, number_groups
 from bench_graphs.minors.batch import decide_pairs
+from bench_graphs.pairs.requests import with_request_labels
 from bench_graphs.pairs.settings import TableSettings
 from bench_graphs.pairs.table_format import Row, read_rows
 
@@ -44,7 +45,7 @@ def build(settings: TableSettings, seed: int) -> Data:
     if len(rows) < len(found):
         note += f" {len(found) - len(rows):,} rows are left out by their column 'labelled'; {other_form} selects them."
     return Data(
-        pairs,
+        with_request_labels(pairs) if settings.labelled else pairs,
         labels,
         [Split(np.flatnonzero(~tested), np.flatnonzero(tested))],
         groups,

@@ -32,7 +32,9 @@ RIVAL_LOOKS = (
 
 
 def claims_section(study: Study) -> Section | None:
-    """For a run with a GBS classifier, or with the paper's spectral method."""
+    """For a run with a GBS classifier, or with the paper's spectral method. The paper asks no labelled question."""
+    if any(study.point(key).facts.get("labelled") for key in study.finished["point"].unique()):
+        return None
     methods = list_methods(study)
     devices = [*methods.index[methods["classifier"].isin(ON_DEVICE)]]
     if not devices and not SPECTRAL.among(methods):

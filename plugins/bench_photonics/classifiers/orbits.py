@@ -13,6 +13,7 @@ from bench_core import compiled
 from bench_core.learning import Svm
 from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.frequencies import Described, Draw, FrequencySvm
+from bench_photonics.classifiers.named import NamedTally
 from bench_photonics.classifiers.recorded import Recorded
 from bench_photonics.classifiers.shots import Block
 from bench_photonics.settings import OrbitSettings
@@ -30,8 +31,11 @@ def orbit_svm(settings: OrbitSettings, seed: int) -> FrequencySvm:
 
 def _describe(settings: OrbitSettings, inputs: Graphs | GraphPairs | Recorded, shots: int, draw: Draw) -> Described:
     graphs = inputs.widths.shape[1] if isinstance(inputs, Recorded) else len(sides(inputs))
-    tallies = tally_orbits(draw(np.arange(len(inputs)), shots, 0), len(inputs), graphs, settings.max_photons)
-    return Described(np.sqrt(tallies / shots).reshape(len(inputs), np.prod(tallies.shape[1:])), shots)
+    blocks = draw(np.arange(len(inputs)), shots, 0)
+    named = NamedTally(inputs) if settings.named and isinstance(inputs, GraphPairs) else None
+    tallies = tally_orbits(named.watching(blocks) if named else blocks, len(inputs), graphs, settings.max_photons)
+    features = np.sqrt(tallies / shots).reshape(len(inputs), np.prod(tallies.shape[1:]))
+    return Described(np.hstack([features, named.features(shots)]) if named else features, shots)
 
 
 @cache
