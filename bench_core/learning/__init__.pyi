@@ -15,3 +15,4 @@ from .training import DivergenceError as DivergenceError
 from .training import stop_early as stop_early
 from .training import train as train
 from .trees import BoostedTrees as BoostedTrees
+from .trees import Guesses as Guesses

@@ -1,7 +1,7 @@
 """Boosted trees, for the controls."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,12 @@ def _recipe(examples: int, features: int) -> dict[str, Any]:
         "subsample": 0.5,
         "max_features": max(min(FEW_FEATURES, features // 4), math.isqrt(features)),
     }
+
+
+class Guesses(NamedTuple):
+    labels: Integers
+    confidence: Floats
+    """The trees' probability for that label."""
 
 
 class BoostedTrees:
@@ -56,7 +62,11 @@ class BoostedTrees:
         return self
 
     def predict(self, features: NDArray) -> Integers:
-        return self.classes[self.predict_proba(features).argmax(axis=1)]
+        return self.guess(features).labels
+
+    def guess(self, features: NDArray) -> Guesses:
+        chances = self.predict_proba(features)
+        return Guesses(self.classes[chances.argmax(axis=1)], chances.max(axis=1))
 
     def predict_proba(self, features: NDArray) -> Floats:
         return self.model.predict_proba(features) if self.rounds else np.ones((len(features), 1))

@@ -138,18 +138,33 @@ def component(rows: BitRows, vertex: int) -> VertexSet:
 @compiled
 def cut_rank(rows: BitRows, side: VertexSet) -> int:
     """The rank over GF(2) of the edges between `side` and the other vertices. Local complementation keeps it."""
-    basis = scratch()
+    return cut_basis(rows, side, scratch())
+
+
+@compiled
+def cut_basis(rows: BitRows, side: VertexSet, basis: BitRows) -> int:
+    """Write a basis of the side's neighbourhoods among the other vertices, and return its size."""
     rank = 0
     rest = side
     while rest:
-        row = rows[lowest(rest)] & ~side
-        for index in range(rank):
-            row = min(row, row ^ basis[index])
-        if row:
-            basis[rank] = row
-            rank += 1
+        basis[rank] = _reduced(rows[lowest(rest)] & ~side, basis, rank)
+        rank += basis[rank] != EMPTY
         rest &= rest - ONE
     return rank
+
+
+@compiled
+def cut_rank_with(rows: BitRows, side: VertexSet, basis: BitRows, rank: int, vertex: int) -> int:
+    """The cut-rank once `vertex` joins the side, from the side's `cut_basis`. Its row comes, and its column goes."""
+    column, row = _reduced(bit(vertex), basis, rank), _reduced(rows[vertex] & ~side, basis, rank)
+    return rank - 1 + (column != EMPTY) + (row not in (EMPTY, column))
+
+
+@compiled
+def _reduced(row: VertexSet, basis: BitRows, rank: int) -> VertexSet:
+    for index in range(rank):
+        row = min(row, row ^ basis[index])
+    return row
 
 
 @compiled

@@ -36,6 +36,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         settings=OrbitSettings,
         summary="Frequencies of photon-pattern orbits over many shots, and an SVM",
         invariances={"vertex order": None},
+        reads=lambda chosen, facts: structure_and_weights(chosen, facts) + (", vertex labels" if chosen.named else ""),
         inputs="bench_photonics.classifiers.agreement:recorded_inputs",
         recording="samples",
         sample={"budgets": (10, 200)},

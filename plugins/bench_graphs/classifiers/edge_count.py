@@ -1,22 +1,16 @@
 """The shortcut control: boosted trees that see only how many vertices and edges each graph has."""
 
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import Metric, NoSettings
-from bench_core.learning import BoostedTrees
+from bench_core.learning import BoostedTrees, Guesses
 from bench_graphs.containers import GraphPairs, Graphs, sides
 
 MOST_TABLE_CELLS = 100_000
-
-
-class Guesses(NamedTuple):
-    labels: NDArray[np.integer]
-    confidence: NDArray[np.float64]
-    """The trees' probability for that label."""
 
 
 class EdgeCount:
@@ -41,7 +35,7 @@ class EdgeCount:
 
     def guess(self, inputs: Graphs | GraphPairs) -> Guesses:
         if self.tables is None:
-            return self._ask_trees(np.column_stack(_counts(inputs)))
+            return self.trees.guess(np.column_stack(_counts(inputs)))
         boxes = tuple(map(np.searchsorted, self.cuts, _counts(inputs)))
         return Guesses(self.tables.labels[boxes], self.tables.confidence[boxes])
 
@@ -58,12 +52,8 @@ class EdgeCount:
         if prod(map(len, members)) > MOST_TABLE_CELLS:
             return None
         boxes = np.stack(np.meshgrid(*members, indexing="ij"), axis=-1)
-        labels, confidence = self._ask_trees(boxes.reshape(-1, width))
+        labels, confidence = self.trees.guess(boxes.reshape(-1, width))
         return Guesses(labels.reshape(boxes.shape[:-1]), confidence.reshape(boxes.shape[:-1]))
-
-    def _ask_trees(self, counts: NDArray) -> Guesses:
-        chances = self.trees.predict_proba(counts)
-        return Guesses(self.trees.classes[chances.argmax(axis=1)], chances.max(axis=1))
 
 
 def _counts(inputs: Graphs | GraphPairs) -> list[NDArray[np.int64]]:

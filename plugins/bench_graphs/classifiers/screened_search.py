@@ -1,4 +1,4 @@
-"""`screened_search`: count the edges, and search only the pairs that the counts leave in doubt."""
+"""`screened_search`: ask the control, and search only the pairs that it leaves in doubt."""
 
 from typing import Any, Self
 
@@ -11,34 +11,36 @@ from bench_graphs.containers import GraphPairs
 from bench_graphs.minors.classifier import Search
 from bench_graphs.minors.search import UNDECIDED, YES
 from bench_graphs.minors.settings import ScreenedSettings
+from bench_graphs.pairs.planner import Planner
 
 
 class ScreenedSearch:
     """A budget of p searches the pairs that are as doubtful as the most doubtful p per cent of the training pairs.
 
-    Where the steps run out, it answers no or goes by the counts, whichever is right more often in training.
+    Where the steps run out, it answers no or goes by the control, whichever is right more often in training.
     """
 
     def __init__(self, settings: ScreenedSettings, seed: int) -> None:
-        self.steps, self.search, self.counter = settings.steps, Search(settings, seed), EdgeCount(NoSettings(), seed)
+        self.steps, self.search = settings.steps, Search(settings, seed)
+        self.control = (Planner if settings.labelled else EdgeCount)(NoSettings(), seed)
 
     def fit(self, pairs: GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None) -> Self:
-        guesses = self.counter.fit(pairs, labels, groups).guess(pairs)
+        guesses = self.control.fit(pairs, labels, groups).guess(pairs)
         self.thresholds = np.append(np.percentile(guesses.confidence, np.arange(100), method="lower"), np.inf)
         undecided = self.search.verdicts(pairs, self.steps) == UNDECIDED
-        self.trusts_counts = bool(np.sum((guesses.labels == labels)[undecided]) > np.sum(labels[undecided] == 0))
+        self.trusts_control = bool(np.sum((guesses.labels == labels)[undecided]) > np.sum(labels[undecided] == 0))
         return self
 
     def predict(self, pairs: GraphPairs, budget: int = 100) -> NDArray[np.integer]:
-        labels, confidence = self.counter.guess(pairs)
+        labels, confidence = self.control.guess(pairs)
         doubtful = np.flatnonzero(confidence <= self.thresholds[budget])
         if len(doubtful):
             verdicts = self.search.verdicts(pairs if len(doubtful) == len(pairs) else pairs[doubtful], self.steps)
-            fallback = labels[doubtful] if self.trusts_counts else 0
+            fallback = labels[doubtful] if self.trusts_control else 0
             labels[doubtful] = np.where(verdicts == UNDECIDED, fallback, verdicts == YES)
         return labels
 
     decision_function = predict
 
     def details(self) -> dict[str, Any]:
-        return {"trusts_counts": self.trusts_counts}
+        return {"trusts_control": self.trusts_control}

@@ -16,12 +16,14 @@ from bench_graphs.bit_rows import (
     bit,
     component,
     count,
-    cut_rank,
+    cut_basis,
+    cut_rank_with,
     first,
     highest,
     isolated,
     lowest,
     neighbourhood,
+    scratch,
     twins,
 )
 
@@ -144,14 +146,16 @@ def plan_order(rows: BitRows, size: int, kept: VertexSet, position: Numbers) -> 
     The sub-problems at a point of the sweep differ only across the front, so a small cut-rank there means that few are
     distinct. Staying close to the kept vertices, which keep their numbers, brings local obstacles to light early.
     """
-    swept = EMPTY
+    swept, basis, kept_basis = EMPTY, scratch(), scratch()
     for place in range(size - 1, -1, -1):
         best, lowest_cost = place, 1 << 62
         front = neighbourhood(rows, swept) | swept
         rest = first(size) & ~kept & ~swept
+        rank, kept_rank = cut_basis(rows, swept, basis), cut_basis(rows, swept | kept, kept_basis)
         while rest:
             vertex = lowest(rest)
-            width = cut_rank(rows, swept | bit(vertex)) + cut_rank(rows, swept | kept | bit(vertex))
+            width = cut_rank_with(rows, swept, basis, rank, vertex)
+            width += cut_rank_with(rows, swept | kept, kept_basis, kept_rank, vertex)
             strangers = count((rows[vertex] | bit(vertex)) & ~front & ~kept)
             cost = (width << 16) + (strangers << 8) - count(rows[vertex] & (swept | kept))
             if cost < lowest_cost:

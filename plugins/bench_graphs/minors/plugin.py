@@ -38,11 +38,12 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "bench_graphs.classifiers.screened_search:ScreenedSearch",
         kinds=("graph_pair",),
         settings=ScreenedSettings,
-        summary="Edge counts decide the easy pairs, and a bounded search the doubtful ones.",
+        summary="The control decides the easy pairs, and a bounded search the doubtful ones.",
         budget="per cent searched",
         accepts=accepts,
         reads="structure",
         sample={"budgets": (20, 100)},
+        uneven=True,
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import Metric, NoSettings, compiled
-from bench_core.learning import BoostedTrees
+from bench_core.learning import BoostedTrees, Guesses
 from bench_graphs.bit_rows import (
     EMPTY,
     ONE,
@@ -53,6 +53,9 @@ class Planner:
 
     def predict_proba(self, inputs: GraphPairs) -> NDArray[np.float64]:
         return self.trees.predict_proba(glances(inputs))
+
+    def guess(self, inputs: GraphPairs) -> Guesses:
+        return self.trees.guess(glances(inputs))
 
     def details(self) -> dict[str, Any]:
         return self.trees.details()
