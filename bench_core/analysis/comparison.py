@@ -91,7 +91,7 @@ def paired_tests(study: Study, pairs: Sequence[tuple[str, str]] | None = None) -
         for first, second in pairs
         if first in methods and second in methods
     ]
-    return frame_of(Comparison, _compare(chosen))
+    return frame_of(Comparison, compare_pairs(chosen))
 
 
 def control_tests(study: Study) -> pd.DataFrame:
@@ -109,7 +109,7 @@ def all_comparisons(study: Study) -> list[Comparison]:
         ranked = sorted(methods.values(), key=lambda method: method.accuracy, reverse=True)
         few = len(ranked) <= MOST_METHODS_FOR_ALL_PAIRS
         pairs = combinations(ranked, 2) if few else ((ranked[0], other) for other in ranked[1:])
-        rows += _compare(pairs, family=len(ranked) * (len(ranked) - 1) // 2)
+        rows += compare_pairs(pairs, family=len(ranked) * (len(ranked) - 1) // 2)
     return rows
 
 
@@ -121,13 +121,9 @@ def control_comparisons(study: Study) -> list[Comparison]:
         if controls := [method for method in methods.values() if method.key.classifier == control]:
             best = max(controls, key=lambda method: method.accuracy)
             pairs += [(method, best) for method in methods.values() if method.key.classifier != control]
-    return [row for family in grouped(pairs, lambda pair: pair[0].key.dataset).values() for row in _compare(family)]
-
-
-def run_comparisons(first: Study, second: Study) -> list[Comparison]:
-    """Tests of each method against itself in another run, wherever both runs used the same test examples."""
-    others = {method.key: method for method in gather(second)}
-    return _compare((method, others[method.key]) for method in gather(first) if method.key in others)
+    return [
+        row for family in grouped(pairs, lambda pair: pair[0].key.dataset).values() for row in compare_pairs(family)
+    ]
 
 
 def _by_point(study: Study) -> list[dict[str, Evidence]]:
@@ -135,7 +131,8 @@ def _by_point(study: Study) -> list[dict[str, Evidence]]:
     return [{method.key.method: method for method in methods} for methods in points.values()]
 
 
-def _compare(pairs: Iterable[tuple[Evidence, Evidence]], family: int | None = None) -> list[Comparison]:
+def compare_pairs(pairs: Iterable[tuple[Evidence, Evidence]], family: int | None = None) -> list[Comparison]:
+    """A test for each pair that shares test examples, corrected together."""
     tested = [(first, second.key, _test(*shared)) for first, second in pairs if (shared := _shared(first, second))]
     adjusted = holm([test[-1] for *_, test in tested], family).tolist()
     rows = []

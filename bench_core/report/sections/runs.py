@@ -7,17 +7,13 @@ from pathlib import Path
 import matplotlib.figure
 import pandas as pd
 
-from bench_core.analysis.accuracy import scores
-from bench_core.analysis.comparison import run_comparisons
+from bench_core.analysis.changes import Change, changes
 from bench_core.analysis.soonest import races
-from bench_core.analysis.times import Time, times
-from bench_core.metrics import METRIC_NAMES
 from bench_core.plugin.settings import short_paths
 from bench_core.report.answer.paragraphs import paragraphs
 from bench_core.report.axes import label_panels, legend, panels
 from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import (
-    counted,
     format_p,
     format_percent,
     format_points,
@@ -28,6 +24,7 @@ from bench_core.report.formats import (
     join_words,
 )
 from bench_core.report.palette import Palette
+from bench_core.report.sections.differences import differences
 from bench_core.report.sections.plots import accuracy_against_time, grid
 from bench_core.report.tables import Field, metric_heading, table_of
 from bench_core.report.views import View, views
@@ -44,13 +41,17 @@ def labels(studies: Sequence[Study]) -> list[str]:
 
 def comparison(studies: Sequence[Study]) -> Section:
     named = dict(zip(labels(studies), studies, strict=True))
-    blocks: list[Block] = [f"{name}: {paragraphs(study)[0]}" for name, study in named.items()]
+    (first, old), *others = named.items()
+    blocks: list[Block] = []
+    tables: list[Block] = []
+    for name, new in others:
+        found = changes(old, new) if old.metric == new.metric else []
+        blocks += [f"From {first} (before) to {name} (after):", *differences(old, new, found)]
+        tables += [_changes_table(first, name, new, found)] if found else []
+    blocks += [f"{name}: {paragraphs(study)[0]}" for name, study in named.items()]
     if drawn := {name: views(study)[0] for name, study in named.items() if views(study)}:
         blocks += [_figure(drawn), _soonest(named)]
-    first, *others = named
-    for other in others:
-        blocks += _changes(first, named[first], other, named[other])
-    return Section("The runs compared", blocks)
+    return Section("The runs compared", blocks + tables)
 
 
 def _figure(drawn: dict[str, View]) -> Figure:
@@ -90,48 +91,28 @@ def _soonest(named: dict[str, Study]) -> Table:
     )
 
 
-def _undisturbed(study: Study) -> list[Time]:
-    return [row for row in times(study) if row.clock == "measured" and not row.disturbed]
-
-
-def _changes(old_name: str, old: Study, new_name: str, new: Study) -> list[Block]:
-    if old.metric != new.metric:
-        return [f"{old_name} has metric={old.metric} and {new_name} metric={new.metric}, so they are not compared."]
-    before, after = ({row.key: row for row in scores(study) if row.final} for study in (old, new))
-    if not (shared := [key for key in after if key in before]):
-        return [f"{new_name} and {old_name} have no dataset, size and method in common."]
-    tests = {(test.dataset, test.size, test.first): test for test in run_comparisons(new, old)}
-    old_times = {(row.key, row.host, row.budget): row.seconds for row in _undisturbed(old)}
-    ratios = {
-        row.key: row.seconds / old_times[row.key, row.host, row.budget]
-        for row in _undisturbed(new)
-        if (row.key, row.host, row.budget) in old_times
-    }
-    rows = []
-    for key in shared:
-        test = tests.get((key.dataset, key.size, key.method))
-        row = key._asdict() | (test._asdict() if test else {})
-        row |= {"before": before[key].accuracy, "after": after[key].accuracy, "ratio": ratios.get(key, nan)}
-        rows.append(row | {"failed": before[key].failed + after[key].failed})
-    changed = [f"{test.first} at size {format_size(test.size)}" for test in tests.values() if test.different]
-    return [
-        f"From {old_name} to {new_name}, {len(tests):,} of the {counted(len(shared), 'shared result')} "
-        "were scored on the same test examples"
-        + (
-            f"; {METRIC_NAMES[new.metric]} changed significantly for {join_words(changed) or 'none'}." if tests else "."
-        ),
-        table_of(
-            new,
-            f"changes {new_name}",
-            f"From {old_name} (before) to {new_name} (after). The change, in points, is a paired test on the test "
-            "examples that both runs share. The time ratio is after over before, at one budget on one host.",
-            pd.DataFrame(rows),
-            Field("method", "Method"),
-            Field("before", f"{metric_heading(new)} before", format_percent),
-            Field("after", f"{metric_heading(new)} after", format_percent),
-            Field("difference", "Change", format_points, ("low", "high")),
-            Field("p_adjusted", "Corrected p", format_p),
-            Field("ratio", "Time ratio", format_ratio),
-            folded=False,
-        ),
+def _changes_table(old_name: str, new_name: str, new: Study, found: list[Change]) -> Table:
+    rows = [
+        change._asdict()
+        | change.key._asdict()
+        | (change.test._asdict() if change.test else {})
+        | {"measured": change.measured.value, "modelled": change.modelled.value}
+        for change in found
     ]
+    return table_of(
+        new,
+        f"changes {new_name}",
+        f"From {old_name} (before) to {new_name} (after). Each row is at the largest budget that both runs have. The "
+        "change, in points, is a paired test on the test examples that they share. Ratios are after over before, on "
+        "one host.",
+        pd.DataFrame(rows).astype({"budget": "Int64"}),
+        Field("method", "Method"),
+        Field("budget", "Budget"),
+        Field("before", f"{metric_heading(new)} before", format_percent),
+        Field("after", f"{metric_heading(new)} after", format_percent),
+        Field("difference", "Change", format_points, ("low", "high")),
+        Field("p_adjusted", "Corrected p", format_p),
+        Field("measured", "Time ratio", format_ratio),
+        Field("modelled", "Modelled time ratio", format_ratio),
+        folded=False,
+    )

@@ -129,6 +129,30 @@ def test_two_runs_are_compared_on_the_same_examples_and_host(report, tmp_path):
 
 
 @pytest.mark.usefixtures("unrendered")
+def test_runs_whose_budgets_differ_are_compared_at_one_that_they_share(report, tmp_path):
+    def run(folder, budgets, rate, *others):
+        def accuracy(size, budget):
+            return 0.6 + budget / 30_000
+
+        method = Method("orbit", accuracy, lambda _, shots: 1e-7 * shots, "", budgets, lambda _, shots: shots / rate)
+        study = simulate([method, *others], classifier={"orbit": {"budgets": list(budgets)}})
+        return replace(study, folder=tmp_path / folder)
+
+    page = report(run("old", (100, 1000, 10_000), 1e7), run("new", (100, 1000, 3000), 1e8, Method("exact", 1.0)))
+    row = pd.read_csv(tmp_path / "tables/changes_new.csv").iloc[0]
+    assert (row["Budget"], row["Change"], row["Accuracy before"]) == (1000, 0, row["Accuracy after"])
+    assert (row["Time ratio"], row["Modelled time ratio"]) == pytest.approx((1, 0.1))
+    for sentence in (
+        "classifier.orbit.budgets from [100, 1000, 10000] to [100, 1000, 3000]",
+        "Methods: only after, exact.",
+        "accuracy changed significantly for none",
+        "1 modelled time, these changed beyond error: orbit at size 8 (0.1×)",
+        "to 97% at size 8, from none to exact",
+    ):
+        assert sentence in page
+
+
+@pytest.mark.usefixtures("unrendered")
 def test_summary_and_report_read_each_cell_once(report, monkeypatch):
     study, read = simulate([Method("a"), Method("b")], seeds=20, control="b"), []
     monkeypatch.setattr(type(study), "cell", lambda self, key: read.append(key) or self.records[key])
