@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -70,7 +72,8 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
             shelf.begin()
             collector = Collector(store, planned.config.suite, grid, shelf)
             missing = collector.take_stored()
-            jobs = {cell.key: cell.job for cell in _in_running_order(missing)}
+            waiting = {cell.key: cell for cell in _in_running_order(missing)}
+            jobs = {key: cell.job for key, cell in waiting.items()}
             workers = cluster.slots if cluster else _workers(planned, len(jobs))
             outcomes = cluster.run_all(jobs) if cluster else pool.run_all(jobs, workers)
             setting = {
@@ -78,7 +81,8 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
                 "threads": planned.config.threads,
                 "concurrent_cells": max(1, min(workers, len(jobs))),
             }
-            for key, outcome in with_progress(outcomes, len(jobs), "cells"):
+            for key, outcome in with_progress(outcomes, len(jobs), "cells", partial(_running, waiting, workers)):
+                del waiting[key]
                 finished = datetime.now(UTC).isoformat("T", "seconds")
                 collector.take_outcome(key, outcome, setting | {"finished": finished})
         notice(collector.tally(len(jobs)))
@@ -117,6 +121,13 @@ def _workers(planned: Plan, jobs: int) -> int:
     if jobs <= 1:
         return 1
     return planned.config.workers or max(1, provenance.usable_cores() // planned.config.threads)
+
+
+def _running(waiting: dict[str, Cell], workers: int) -> str:
+    """Cells start in their order, so those that run are the first that have not finished."""
+    titles = [cell.title for cell in islice(waiting.values(), min(workers, 2))]
+    more = min(workers, len(waiting)) - len(titles)
+    return f"Running {'; '.join(titles)}{f'; and {more} more' if more else ''}" if titles else ""
 
 
 def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
