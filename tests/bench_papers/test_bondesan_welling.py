@@ -61,14 +61,16 @@ def test_the_interval_is_the_paired_t_interval_over_thinned_fractions():
 def test_table_1_stands_only_beside_synthetic_control():
     assert paper.section(study_of(*networks(0.5, 0.5, 0.5), name="generated control charts")) is None
     section = paper.section(study_of(Method("pnn", 1.0), name="synthetic_control", sizes=(1.0, 0.5, 0.45)))
-    expected = [["1", "94.0", "100.0 ± 0.0"], ["0.5", "76.0 ± 8.5", "100.0 ± 0.0"], ["Mean", "85.0", "100.0 ± 0.0"]]
-    assert frame(section, "paper_table").to_numpy().tolist() == expected
+    table = frame(section, "paper_table").set_index("Kept fraction")
+    assert table.index.tolist() == ["1", "0.5", "Mean"]
+    np.testing.assert_allclose(table, [[0.94, np.nan, 1, 0], [0.7599, 0.0849, 1, 0], [0.84995, np.nan, 1, 0]])
 
 
 def test_failed_cells_are_shown_and_kept_out_of_no_mean_in_silence():
     flaky = Method("pnn", 1.0, fails=lambda size, seed: size == 0.2 or (size, seed) == (0.5, 0))
-    column = frame(fractions.section(study_of(flaky)), "accuracy_by_fraction")["pnn"]
-    assert column.tolist() == ["100.0 ± 0.0", "100.0 ± 0.0", "100.0 ± 0.0 (1 failed)", "failed", "failed"]
+    table = frame(fractions.section(study_of(flaky)), "accuracy_by_fraction")
+    np.testing.assert_array_equal(table["pnn"], [1, 1, 1, np.nan, np.nan])
+    assert table["pnn failed"].tolist() == [0, 0, 1, 3, 3]
 
 
 def test_the_figures_draw():

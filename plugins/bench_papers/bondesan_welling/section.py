@@ -1,5 +1,6 @@
 """Table 1 of Bondesan and Welling's supplement beside our results, when the data is SyntheticControl."""
 
+import math
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ from bench_core.report import Field, Figure, Palette, Section, Table, table_of
 from bench_papers.bondesan_welling import claims
 from bench_papers.verdicts import Verdict
 from bench_series.sections.fractions import draw_method
-from bench_series.sections.scores import by_masks, datasets, mean_and_spread, with_mean
+from bench_series.sections.scores import by_masks, datasets, spread_table, summarised, with_mean
 from bench_series.settings import BnnSettings, PnnSettings
 
 FRACTIONS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
@@ -107,17 +108,14 @@ def _departures(settings: dict[str, dict[str, Any]]) -> str:
 def _table(scores: pd.DataFrame, networks: dict[str, str], suffix: str) -> Table:
     groups = with_mean(scores)
     fractions = list(scores.index.unique("size"))
-    columns = {"Kept fraction": list(groups)}
+    columns = {}
     for name, method in networks.items():
-        means, spreads = TABLE_1.loc[fractions, name], TABLE_1_SPREAD.loc[fractions, name]
-        printed = [
-            f"{mean:.1f}" + ("" if pd.isna(spread) else f" ± {spread:.1f}")
-            for mean, spread in zip(means, spreads, strict=True)
-        ]
-        columns[f"{name.upper()}, paper"] = [*printed, f"{means.mean():.1f}"][: len(groups)]
-        columns[f"{method}, ours"] = [mean_and_spread(group[method]) for group in groups.values()]
+        means, spreads = TABLE_1.loc[fractions, name] / 100, TABLE_1_SPREAD.loc[fractions, name] / 100
+        printed = {"mean": [*means, means.mean()], "spread": [*spreads, math.nan]}
+        columns[f"{name.upper()}, paper"] = {part: values[: len(groups)] for part, values in printed.items()}
+        columns[f"{method}, ours"] = summarised(groups, method)
     caption = "Accuracy in per cent, with its spread over masks. The paper's figures are quoted from its Table 1."
-    return Table(f"paper_table{suffix}", caption, pd.DataFrame(columns))
+    return spread_table(f"paper_table{suffix}", caption, list(groups), columns)
 
 
 def _draw(rows: pd.DataFrame, networks: dict[str, str], figure: matplotlib.figure.Figure, palette: Palette) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.report import Figure, Palette, Section, Table, legend, percent_axis, size_axis
-from bench_series.sections.scores import by_masks, datasets, mean_and_spread, with_mean
+from bench_series.sections.scores import by_masks, datasets, spread_table, summarised, with_mean
 from bench_series.settings import FRACTION_LABEL
 
 
@@ -18,15 +18,15 @@ def section(study: Study) -> Section | None:
     blocks: list[Figure | Table] = []
     for name, suffix, rows in datasets(study):
         if rows["size"].nunique() > 1:
-            caption = f"Accuracy on {name} at each method's largest budget. Bars span the pairs of masks."
+            caption = f"Accuracy on {name} at each method's largest budget. Bars span the seeds."
             blocks.append(Figure(f"accuracy_against_fraction{suffix}", caption, partial(_draw, rows)))
-        groups = with_mean(by_masks(rows))
-        table = pd.DataFrame({heading: scores.apply(mean_and_spread) for heading, scores in groups.items()}).T
+        groups = with_mean(scores := by_masks(rows))
+        columns = {method: summarised(groups, method) for method in scores}
         caption = (
             f"Accuracy on {name} in per cent: the mean and standard deviation over seeds, of which there are "
-            f"{rows['seed'].nunique()}. Each seed has its own training mask, test mask and initial weights."
+            f"{rows['seed'].nunique()}. Each seed has its own masks and initial weights."
         )
-        blocks.append(Table(f"accuracy_by_fraction{suffix}", caption, table.reset_index(names="Kept fraction")))
+        blocks.append(spread_table(f"accuracy_by_fraction{suffix}", caption, list(groups), columns))
     return Section("Accuracy against the kept fraction", blocks) if blocks else None
 
 

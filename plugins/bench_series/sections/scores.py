@@ -6,6 +6,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.analysis import method_name
+from bench_core.report import Table
 
 
 def datasets(study: Study) -> Iterator[tuple[str, str, pd.DataFrame]]:
@@ -32,10 +33,22 @@ def with_mean(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return groups
 
 
-def mean_and_spread(accuracies: pd.Series) -> str:
-    """Such as "76.0 ± 8.5", in per cent, with the number of failed cells if there are any."""
-    done = 100 * accuracies.dropna()
-    text = f"{done.mean():.1f} ± {done.std():.1f}" if len(done) > 1 else f"{done.mean():.1f}"
-    if len(done) == len(accuracies):
-        return text
-    return f"{text} ({len(accuracies) - len(done)} failed)" if len(done) else "failed"
+def summarised(groups: dict[str, pd.DataFrame], method: str) -> dict[str, list[float]]:
+    """For `spread_table`: a method's mean and standard deviation in each group, and its failed cells."""
+    scores = [group[method] for group in groups.values()]
+    return {
+        "mean": [each.mean() for each in scores],
+        "spread": [each.std() for each in scores],
+        "failed": [each.isna().sum() for each in scores],
+    }
+
+
+def spread_table(name: str, caption: str, rows: list[str], columns: dict[str, dict[str, list[float]]]) -> Table:
+    """Accuracies by kept fraction, each shown in per cent with its spread."""
+    frame = pd.DataFrame({"Kept fraction": rows})
+    for heading, own in columns.items():
+        frame[heading], frame[f"{heading} spread"] = own["mean"], own["spread"]
+        if any(own.get("failed", ())):
+            frame[f"{heading} failed"] = own["failed"]
+    formats = dict.fromkeys(columns, lambda share: f"{100 * share:.1f}")
+    return Table(name, caption, frame, formats, spreads={heading: f"{heading} spread" for heading in columns})
