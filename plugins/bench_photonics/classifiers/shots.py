@@ -17,6 +17,11 @@ from bench_photonics.sampling.matrices import SymmetricRows
 from bench_photonics.sampling.walks import WalkSampler, block_shots
 from bench_photonics.settings import ShotSettings, check_modes
 
+JUDGED_GRAPHS = 8
+"""The cost of a whole batch is estimated from so many, before any is sampled."""
+FEW_SHOTS = 100_000
+"""For fewer in all, that estimate would be much of the time, and each graph is only judged alone."""
+
 
 class Block(NamedTuple):
     """Consecutive shots of some inputs."""
@@ -72,17 +77,24 @@ class _OneByOne:
             self._squeezings = squeezing_for(np.abs(np.linalg.eigvalsh(matrices)), settings.mean_photons)
         self._kept = np.full(graphs.max_vertices, settings.transmissivity(graphs.max_vertices))
         self._source = lru_cache(maxsize=1)(self._made)
+        if len(graphs) > JUDGED_GRAPHS and len(graphs) * shots > FEW_SHOTS:
+            lights = [self._light(graph) for graph in np.linspace(0, len(graphs) - 1, JUDGED_GRAPHS).astype(int)]
+            if chained := [light.state() for light in lights if light.chosen(settings.sampler) != "walks"]:
+                check_cost(chained, shots, len(graphs) * len(chained) // JUDGED_GRAPHS)
 
     def fill(self, first: int, counts: NDArray[np.int32]) -> None:
         for place in range(len(counts)):
             self._source(first + place).fill(0, counts[place : place + 1])
 
-    def _made(self, graph: int) -> Source:
+    def _light(self, graph: int) -> Light:
         field = np.full(len(self._kept), self._settings.displacement) if self._settings.displacement else None
-        light = Light(SymmetricRows.of(self._matrices[graph]), float(self._squeezings[graph]), self._kept, field)
+        return Light(SymmetricRows.of(self._matrices[graph]), float(self._squeezings[graph]), self._kept, field)
+
+    def _made(self, graph: int) -> Source:
+        light = self._light(graph)
         if (sampler := light.chosen(self._settings.sampler)) == "walks":
             return light.walks(self._states[graph : graph + 1])
-        check_cost(state := light.state(), self._shots)
+        check_cost([state := light.state()], self._shots)
         return source_of(state, sampler, self._states[graph : graph + 1])
 
 

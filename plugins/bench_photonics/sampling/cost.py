@@ -1,6 +1,8 @@
 """About how long the chain rule will take, from the state alone."""
 
 import math
+from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -36,15 +38,17 @@ def expected_seconds(state: State, shots: int) -> float:
     return shots * (usual + float(chances[totals] @ seconds))
 
 
-def check_cost(state: State, shots: int) -> float:
-    """The expected seconds, unless they are too many."""
-    if (seconds := expected_seconds(state, shots)) > MOST_SECONDS:
+def check_cost(states: Sequence[State], shots: int, count: int = 1) -> float:
+    """The expected seconds for so many shots of each of `count` states like these, unless they are too many."""
+    if (seconds := count * fmean(expected_seconds(state, shots) for state in states)) > MOST_SECONDS:
+        photons = fmean(state.photons.sum() for state in states)
+        each = f" of each of {count:,} graphs" if count > 1 else ""
         hours = f"about {seconds / 3600:,.0f} hours" if seconds < 1e9 else "years"
         cause = (
             f"would take {hours}" if math.isfinite(seconds) else f"are past the limit of {MOST_CHAIN_PHOTONS:g} photons"
         )
         raise InputError(
-            f"{shots:,} shots with a mean of {state.photons.sum():.3g} photons {cause}; the cost grows exponentially "
+            f"{shots:,} shots{each} with a mean of {photons:.3g} photons {cause}; the cost grows exponentially "
             "with the photons. Lower the squeezing, the displacement, the transmissivity or the shots."
         )
     return seconds

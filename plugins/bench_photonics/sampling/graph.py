@@ -108,7 +108,7 @@ def sample_state(
 
 
 def _fill_in_steps(state: State, sampler: Sampler, states: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
-    seconds = check_cost(state, shots := counts.shape[1])
+    seconds = check_cost([state], shots := counts.shape[1])
     source = source_of(state, sampler, states)
     step = max(1, int(shots * STEP_SECONDS / seconds))
     starts: Any = range(0, shots, step)

@@ -4,9 +4,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from bench_core import InputError
 from bench_graphs import GraphPairs, Graphs
 from bench_photonics.classifiers.orbits import orbit_svm
 from bench_photonics.classifiers.patterns import PatternVote
+from bench_photonics.classifiers.shots import shot_blocks
 from bench_photonics.settings import OrbitSettings, ShotSettings, VoteSettings
 from tests.bench_photonics.classifiers.batches import all_shots, stars_and_matchings
 from tests.bench_photonics.gbs_laws import largest_z, mean_photons
@@ -60,3 +62,11 @@ def test_thewalrus_gives_a_classifier_the_same_light():
     settings = ShotSettings(sampler="thewalrus")
     ((shots,),) = all_shots(Graphs.from_networkx([star]), 2000, settings, 0)
     assert largest_z(shots, settings.transmissivity(4) * mean_photons(nx.to_numpy_array(star), 5)) < 4
+
+
+def test_a_batch_that_would_take_hours_is_refused_though_each_graph_is_quick():
+    graphs = Graphs.from_networkx([nx.complete_graph(8)] * 5000)
+    settings = ShotSettings(encoding="laplacian")
+    assert next(shot_blocks(graphs[:9], 10**6, settings, seed=0)).counts[0].any()
+    with pytest.raises(InputError, match=r"1,000,000 shots of each of 5,000 graphs .* hours"):
+        next(shot_blocks(graphs, 10**6, settings, seed=0))
