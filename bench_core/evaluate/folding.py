@@ -106,6 +106,7 @@ def _read_folds(path: Path, ids: NDArray[np.str_]) -> Integers:
         raise table.error(cells.index[(names == "").argmax()], "the fold is missing. Write its number, or train.")
     if odd := [name for name in np.unique(names) if not (name.isdecimal() or name in ("test", *NEVER_TESTED))]:
         raise table.error(cells.index[(names == odd[0]).argmax()], f"'{odd[0]}' is no whole number, train or test.")
+    names = np.array([str(int(name)) if name.isdecimal() else name for name in names])  # 01 and 1 are one fold.
     tested = sorted(set(names) - set(NEVER_TESTED), key=lambda name: (len(name), name))
     if not tested or len(set(names)) == 1:
         raise InputError(f"{path}: it leaves no example to {'train on' if tested else 'test'}.")

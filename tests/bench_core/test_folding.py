@@ -21,6 +21,10 @@ def tested(data):
 tested.__test__ = False
 
 
+def test_a_tiny_set_without_a_split_is_halved():
+    assert [len(prepare(Data(np.eye(count), np.arange(count) % 2))[0].splits) for count in (8, 10)] == [2, 10]
+
+
 def test_dealt_folds_are_stratified_seeded_and_test_every_example_once():
     data = prepare(folds=3)[0]
     assert sorted(np.concatenate([split.test for split in data.splits])) == list(range(12))
@@ -59,6 +63,7 @@ FOLDS = pd.DataFrame({"id": range(1, 13), "fold": [2, 2, 10, 10, 1, 1] * 2})
     [
         FOLDS.to_csv(index=False),
         FOLDS[::-1].to_csv(sep=";"),
+        FOLDS.to_csv(index=False).replace("5,1", "5,01").replace("6,1", "6,１"),
         FOLDS.astype(float).to_csv(index=False, header=False),
         FOLDS.set_index("id").rename_axis(None).to_csv(),
         "Our folds\n" + FOLDS[["fold", "id"]].rename(columns=str.upper).to_csv(index=False, sep="\t") + "3\t99\n",

@@ -122,6 +122,9 @@ def test_public_sets_equal_torch_geometrics_reading(name, counts, public_data, t
 
 def test_molecules_are_graphs_and_those_that_do_not_parse_are_named(tmp_path):
     (tmp_path / "m.csv").write_text("name;SMILES;toxic\na;CC#N;1\nb;C1CC;0\nc;c1ccccc1;0,0\nd;[NH4+];1\ne;O;\n")
+    (tmp_path / "faulty.csv").write_text("smiles,label\nC,0\nCC,#DIV/0!\nCCC,1\n")
+    with pytest.raises(InputError, match="line 3: '#DIV/0!' is among numbered classes"):
+        read_smiles(tmp_path / "faulty.csv")
     with pytest.raises(InputError, match=r"dataset\.label=.*name, SMILES, toxic"):
         read_smiles(tmp_path / "m.csv")
     data = read_smiles(tmp_path / "m.csv", label="toxic", id="name")

@@ -76,7 +76,12 @@ def _columns(table: TextTable, given: dict[str, str | None]) -> dict[str, int]:
 
 def _classes(table: TextTable, texts: list[str], lines: list[int]) -> np.ndarray:
     numbers = np.array([as_number(text) for text in texts])
-    if not np.isfinite(numbers).all():
+    if not (is_number := np.isfinite(numbers)).all():
+        if len(set(numbers[is_number])) > 1:
+            row = int(is_number.argmin())
+            raise table.error(
+                lines[row], f"'{texts[row][:40]}' is among numbered classes. Number it, or leave it empty."
+            )
         return np.array(texts)
     for row in np.flatnonzero(numbers % 1)[:1]:
         raise table.error(lines[row], f"{texts[row]} is no class, and regression is not supported.")

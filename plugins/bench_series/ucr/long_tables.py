@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench_core import InputError, TextTable, unknown
+from bench_core import InputError, TextTable
 from bench_series.series import Floats
 from bench_series.ucr.rows import STAMP_ADVICE, Clock, Rows, in_order, look_alikes, parse_stamps, spelling
 
@@ -14,7 +14,12 @@ Places = NDArray[np.intp]
 
 
 def read_long(
-    table: TextTable, frame: pd.DataFrame, roles: dict[str, int], others: list[int], wanted: Sequence[str]
+    table: TextTable,
+    frame: pd.DataFrame,
+    roles: dict[str, int],
+    others: list[int],
+    wanted: Sequence[str],
+    may_have_channels: bool,
 ) -> Rows:
     """A row's channel is named in one of its cells, or else the `wanted` channels are columns."""
     value_columns = _value_columns(table, roles, others, wanted)
@@ -29,6 +34,8 @@ def read_long(
     if "channel" in roles:
         places, names = _channels(table, frame[roles["channel"]])
     else:
+        if "value" in roles and may_have_channels:
+            _refuse_unnamed_channels(table, frame, [each for each in others if each != roles["value"]], owners, stamps)
         places, names = np.arange(len(value_columns)), () if "value" in roles else tuple(wanted)
     width = len(names) or 1
     tracks = owners[:, None] * width + places.reshape(-1, len(value_columns))
@@ -58,13 +65,30 @@ def _value_columns(table: TextTable, roles: dict[str, int], others: list[int], w
         raise InputError(f"{table.path} has an observation in each row. {advice}")
     if "value" in roles:
         return [roles["value"]]
-    free = [table.headings[column] if column < len(table.headings) else "" for column in others]
-    for name in wanted:
-        if free.count(name) > 1:
-            raise InputError(f"{table.path}: several columns are headed '{name}'. Rename all but one.")
-        if name not in free:
-            raise unknown(f"channel of {table.path}:", name, filter(None, free))
-    return [others[free.index(name)] for name in wanted]
+    columns = [table.column("dataset.channels", name, taken=roles.values()) for name in wanted]
+    if None in columns:
+        raise InputError(f"{table.path}: dataset.channels must list headings, and none is not one.")
+    return [column for column in columns if column is not None]
+
+
+def _refuse_unnamed_channels(
+    table: TextTable, frame: pd.DataFrame, ignored: list[int], owners: Places, stamps: Floats
+) -> None:
+    """Ignoring a column of channels would mix them. It holds words that alternate, or tells rows of one time apart."""
+    for column in ignored:
+        cells = frame[column]
+        if cells.hasnans or not 2 <= cells.nunique() <= len(cells) / 2:
+            continue
+        rows = pd.DataFrame({"id": owners, "time": stamps, "name": table.texts(cells)[0]})
+        parted = rows.duplicated(["id", "time"]).sum() - rows.duplicated().sum()
+        names = rows.sort_values(["id", "time"]).groupby("id")["name"]
+        changes = names.diff().abs().gt(0).groupby(rows["id"]).sum()
+        alternate = cells.dtype.kind not in "fi" and (changes >= names.nunique()).mean() > 0.5
+        if alternate or parted > len(cells) / 10:
+            raise InputError(
+                f"{table.path}: {table.title(column)} may name channels. Set dataset.channel= to its heading, or "
+                "dataset.channel=none to ignore it."
+            )
 
 
 def _channels(table: TextTable, cells: pd.Series) -> tuple[Places, tuple[str, ...]]:

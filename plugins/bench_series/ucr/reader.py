@@ -14,7 +14,7 @@ from bench_series.series import Floats, Series, numbered
 from bench_series.settings import Columns, TimeOrigin
 from bench_series.ucr.declared import read_arff, read_ts
 from bench_series.ucr.files import PART, SUFFIXES, find_files
-from bench_series.ucr.rows import Rows, in_order, look_alikes
+from bench_series.ucr.rows import Rows, in_order, look_alikes, spelling
 from bench_series.ucr.tabular import read_tabular
 
 _SPARSEST = 4
@@ -48,7 +48,9 @@ def read_ucr(
     For a table, `label`, `id`, `time`, `channel` and `value` each name a column: a heading, "first", "last" or "none".
     """
     name, files = find_files(Path(path).expanduser(), name)
-    wanted = list(dict.fromkeys(map(str, [channels] if isinstance(channels, str) else channels)))
+    wanted = list(
+        dict.fromkeys(spelling(str(each)) for each in ([channels] if isinstance(channels, str) else channels))
+    )
     parts = [_read_file(file, Columns(**columns), wanted) for file in files]
     labels = np.concatenate([part.labels for part in parts])
     _check_together(parts, labels)

@@ -39,7 +39,7 @@ def read_tabular(path: Path, text: str, columns: Columns, channels: Sequence[str
     if not others and "value" not in roles:
         raise InputError(f"{path}: no column is left for the values. Name theirs with dataset.value=HEADING.")
     if "time" in roles or "value" in roles:
-        rows = read_long(table, frame, roles, others, channels)
+        rows = read_long(table, frame, roles, others, channels, columns.channel is None)
     elif "channel" in roles and len(table.texts(frame[roles["channel"]])[1]) > 1:
         raise InputError(
             f"{path}: {table.title(roles['channel'])} has several channels, but no column has times. {_LONG}"

@@ -34,8 +34,19 @@ def test_the_columns_that_are_listed_are_channels(tmp_path):
 
 @pytest.mark.parametrize(("text", "known"), [(LONG, "1, 2"), (COLUMNS, "BP, HR")])
 def test_an_unknown_channel_is_refused_with_the_known_ones(tmp_path, text, known):
-    with pytest.raises(InputError, match=f"(?s)unknown channel.*'pulse'.*{known}"):
+    with pytest.raises(InputError, match=f"(?s)unknown .*'pulse'.*{known}"):
         read(tmp_path, ".csv", text, channels=["pulse"])
+
+
+@pytest.mark.parametrize(("names", "step"), [(("HR", "BP"), 1), ((211, 220), 0)], ids=["own clocks", "one clock"])
+def test_channels_under_an_unusual_heading_are_never_mixed_in_silence(tmp_path, names, step):
+    rows = [
+        f"{n},{2 * time + step * k},{names[k]},{k},{n % 2}\n" for n in range(4) for time in range(3) for k in (0, 1)
+    ]
+    text = "id,time,sensor,value,label\n" + "".join(rows)
+    with pytest.raises(InputError, match="column 'sensor' may name channels"):
+        read(tmp_path, ".csv", text)
+    assert [len(read(tmp_path, ".csv", text, channel=each).series.channels) for each in ("sensor", "none")] == [2, 1]
 
 
 def test_a_channel_that_one_file_lacks_is_empty_there(tmp_path):
