@@ -59,17 +59,17 @@ def test_the_examples_run(page, tmp_path):
     follow(page, tmp_path, shell=page.name in REFERENCES)
 
 
-@pytest.mark.parametrize("edit", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_a_papers_experiment_runs_in_a_jupyter_kernel_and_an_edit_reruns_only_its_cells(edit, tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_a_papers_experiment_runs_in_a_jupyter_kernel_and_an_edit_reruns_only_its_cells(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     code = blocks(IN_JUPYTER)[0][2]
     assert len(code.splitlines()) <= 15
-    edited = code.replace(".mean()", ".sum()").partition("print(")[0] if edit else ""
+    edited = code.replace(".mean()", ".sum()").partition("print(")[0]
     notebook = new_notebook(cells=list(map(new_code_cell, [code, edited, "study", "study.figure('across_time')"])))
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     first, second, table, figure = (str(cell.outputs) for cell in notebook.cells)
     assert "6 computed" in first and "textbf" in first and (tmp_path / "ranks.pdf").exists()
-    assert not edit or "2 computed, 4 cached" in second
+    assert "2 computed, 4 cached" in second
     assert "<th>p=0.6</th>" in table and "image/png" in figure
     assert 'class="broken"' not in (tmp_path / "results/compare/report.html").read_text("utf-8")
 

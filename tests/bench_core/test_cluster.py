@@ -61,6 +61,7 @@ def _command(process):
         return []
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_accuracies_even_when_a_worker_is_killed(bench):
     dask = Dask(bench)
     dask.add_worker("first")

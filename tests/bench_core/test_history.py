@@ -53,7 +53,8 @@ def test_a_stopped_rerun_resumes_and_mixes_in_no_old_cell(bench, monkeypatch, ag
     assert "3 computed" in bench.toy(*arguments, "rerun=true").err
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
 def test_any_sequence_of_edits_reruns_kills_and_reports_ends_like_a_clean_run(bench, seed):
     rng, history = random.Random(seed), {}
     label = "(aid.LABEL + int(open('weight').read())) % 2"

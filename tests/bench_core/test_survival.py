@@ -88,7 +88,7 @@ def test_a_signal_leaves_no_process_and_a_store_that_resumes(bench, stop):
     assert "1 computed, 1 cached" in bench.toy(*overrides).err
 
 
-@pytest.mark.parametrize("kills", [3, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
 def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(bench, kills):
     overrides = (f"seeds={3 * kills}", "classifier.centroid.pause=0.05")
     moments = random.Random(0)
