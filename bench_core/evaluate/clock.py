@@ -76,9 +76,11 @@ def timed(
     conditions, free, unrelated = [gauge.read()], _FreeTime(), busy_threads()
     with free.watching(), _gauging(conditions, free):
         warm_up()
+        await_gpu()
         free.spent = _NOTHING
         before, start = _Counters.now(), perf_counter()
         value = call()
+        await_gpu()
         patience = await_background(unrelated) if finish else 0.0
         value = finish(value) if finish else value
         wall = perf_counter() - start - patience - free.spent.wall
@@ -167,6 +169,14 @@ def _gauging(conditions: list[gauge.Conditions], free: _FreeTime) -> Iterator[No
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
+
+
+def await_gpu() -> None:
+    """A call returns once torch has queued its work on a GPU, long before that work is done."""
+    if (cuda := sys.modules.get("torch.cuda")) and cuda.is_initialized():
+        for device in range(cuda.device_count()):
+            if cuda.memory_reserved(device):  # Waiting on an unused one would start it.
+                cuda.synchronize(device)
 
 
 def await_background(unrelated: set[int]) -> float:

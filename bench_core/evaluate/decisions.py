@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_core.evaluate.clock import Reading, await_background, busy_threads, timed
+from bench_core.evaluate.clock import Reading, await_background, await_gpu, busy_threads, timed
 from bench_core.evaluate.copies import in_a_copy
 from bench_core.evaluate.estimators import Answers, fresh, realised
 from bench_core.evaluate.timing import Timing, take_readings, timing_of
@@ -115,6 +115,7 @@ def each_time(calls: Sequence[Callable[[], Any]]) -> list[float]:
     for call in calls:
         start = perf_counter()
         answers = call()
+        await_gpu()
         patience = await_background(unrelated)
         realised(answers)
         seconds.append(perf_counter() - start - patience)
