@@ -64,9 +64,13 @@ class Outcome:
     timings: dict[tuple[Clock, bool], Timings]
     """By clock, and by whether an input is decided alone. NaN where there is no such time."""
     disturbed: NDArray[np.bool_]
+    input_seconds: Floats
+    """Of each test input alone, if all were timed."""
     batch_size: float
     train_count: int
     origin: Origin
+    finished: str
+    """When, in ISO form; empty if the cell does not say."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,11 @@ def gather(study: Study) -> list[Evidence]:
     return gathered
 
 
+def budget_units(study: Study) -> dict[str, str]:
+    """By method."""
+    return {method.key.method: method.unit for method in gather(study)}
+
+
 def key_of(row: Any) -> Key:
     size = row.size if row.size == row.size else np.nan  # one NaN object, so that keys of unknown size are equal
     return Key(row.dataset, size, row.classifier, row.variant, method_name(row.classifier, row.variant))
@@ -183,9 +192,11 @@ def _outcome(study: Study, rows: list[Any], point: PointRecord, groups: Partitio
         votes=_tally(cell.votes, point.labels) if cell.votes.size else None,
         timings=_timings(rows, cell),
         disturbed=np.array(cell.disturbed or [False] * len(rows)),
+        input_seconds=cell.input_seconds,
         batch_size=cell.batch_size or len(point.labels) / (point.folds.max() + 1),
         train_count=point.train_count,
         origin=Origin(**{name: cell.provenance[name] for name in Origin._fields if name in cell.provenance}),
+        finished=cell.provenance.get("finished", ""),
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numba
 from numba.core.caching import FunctionCache, NullCache
 
+from bench_core.code.announcing import announce_compiling
 from bench_core.code.frozen import frozen_digest
 from bench_core.code.sources import trace
 from bench_core.files.folders import cache_folder
@@ -35,7 +36,9 @@ class _ContentCache(NullCache):
         self._dispatcher, self._sources = dispatcher, sources
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        return self._entry(signature).load_overload(signature, context)
+        if (result := self._entry(signature).load_overload(signature, context)) is None:
+            announce_compiling()
+        return result
 
     def save_overload(self, signature: Any, result: Any) -> None:
         self._entry(signature).save_overload(signature, result)

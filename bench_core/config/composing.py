@@ -27,6 +27,7 @@ class RunConfig:
 
     suite: str = ""
     description: str = ""
+    glossary: dict[str, str] = field(default_factory=dict)
     dataset: dict[str, Any] = field(default_factory=dict)
     classifiers: tuple[str, ...] = ()
     classifier: dict[str, dict[str, Any] | None] = field(default_factory=dict)

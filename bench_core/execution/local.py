@@ -11,6 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Self
 
+from bench_core.code.announcing import RUN, RUN_VARIABLE
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.preloading import flavour_of
 from bench_core.plugin.helpers import path_without_plugins
@@ -31,6 +32,7 @@ def _environment(threads: int) -> dict[str, str]:
     environment = {"NUMBA_THREADING_LAYER": "forksafe"} | dict(os.environ) | pinned_threads(threads)
     environment.pop("MALLOC_TRIM_THRESHOLD_", None)  # Dask's nanny sets it, and it can double the time of array code.
     environment["PYTHONPATH"] = os.pathsep.join(path_without_plugins())
+    environment[RUN_VARIABLE] = RUN
     environment["PYTHONHASHSEED"] = "0"
     # A cell's pools are killed, and their trackers then tidy up after them, as they should.
     filters = [environment.get("PYTHONWARNINGS"), "ignore:resource_tracker"]

@@ -16,6 +16,7 @@ from .formats import format_points as format_points
 from .formats import format_ratio as format_ratio
 from .formats import format_seconds as format_seconds
 from .formats import join_words as join_words
+from .marks import read_as as read_as
 from .palette import Palette as Palette
 from .rendering import render_figure as render_figure
 from .tables import Field as Field

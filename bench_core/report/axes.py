@@ -1,22 +1,31 @@
 """Axes, panels and legends in the report's style."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, Locator, MaxNLocator, NullLocator
 
-from bench_core.report.formats import format_number, format_seconds, format_size, format_target
+from bench_core.report.formats import format_number, format_percent, format_seconds, format_size, format_target
 from bench_core.report.palette import MODELLED
+
+LEAST_PANEL_INCHES = 1.45
 
 
 def panels(figure: Figure, count: int, columns: int = 4, sharex: bool = True, sharey: bool = True) -> list[Axes]:
-    """`count` axes in rows. Shared ticks are labelled at the left, and wherever no panel lies below."""
-    columns = min(columns, count)
+    """`count` axes in rows. Shared ticks are labelled at the left, and wherever no panel lies below.
+
+    A figure that is too narrow for `columns` gets fewer, and grows taller.
+    """
+    width, height = figure.get_size_inches()
+    rows = math.ceil(count / columns)
+    columns = min(columns, count, max(1, int(width / LEAST_PANEL_INCHES)))
+    figure.set_size_inches(width, height * (math.ceil(count / columns) / rows) ** 0.85)
     grid = figure.add_gridspec(math.ceil(count / columns), columns)
     made: list[Axes] = []
     for index in range(count):
@@ -55,6 +64,10 @@ def legend(figure: Figure) -> None:
         if extent.width <= 0.98 * width * figure.dpi or columns == 1:
             break
         made.remove()
+    for original, handle, text in zip(entries.values(), made.legend_handles, made.texts, strict=True):
+        if isinstance(original, Artist) and handle:
+            handle.set_gid(original.get_gid())
+            text.set_gid(original.get_gid())
     figure.set_size_inches(width, height + extent.height / figure.dpi)
 
 
@@ -63,20 +76,20 @@ def log_axis(axis: Axis) -> None:
     (axis.axes.set_xscale if isinstance(axis, XAxis) else axis.axes.set_yscale)("log")
     axis.set_major_locator(_RoundLogLocator())
     axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(FuncFormatter(lambda value, _: format_number(value)))
+    axis.set_major_formatter(_Formatter(format_number))
 
 
 def time_axis(axis: Axis) -> None:
     """Make an axis of seconds logarithmic, with ticks such as "10 µs"."""
     log_axis(axis)
-    axis.set_major_formatter(FuncFormatter(lambda value, _: format_seconds(value)))
+    axis.set_major_formatter(_Formatter(format_seconds))
 
 
 def percent_axis(axis: Axis) -> None:
     """Label an axis of shares in per cent."""
     axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
-        FuncFormatter(lambda value, _: format_target(round(value, 6) + 0.0) if value < 1.0001 else "")
+        _Formatter(lambda value: format_target(round(value, 6) + 0.0) if value < 1.0001 else "", format_percent)
     )
 
 
@@ -89,7 +102,18 @@ def size_axis(axis: Axis, sizes: Iterable[float]) -> None:
     crowded = len(ticks) > 1 and np.diff(ticks).min() < np.ptp(ticks) / 8
     whole = bool(np.all(ticks == ticks.round()))
     axis.set_major_locator(MaxNLocator(5, integer=whole) if crowded else FixedLocator(ticks.tolist()))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: format_size(value)))
+    axis.set_major_formatter(_Formatter(format_size))
+
+
+class _Formatter(FuncFormatter):
+    """Labels ticks, and reads out a point, perhaps with more digits."""
+
+    def __init__(self, tick: Callable[[float], str], point: Callable[[float], str] | None = None) -> None:
+        super().__init__(lambda value, _: tick(value))
+        self._point = point or tick
+
+    def format_data_short(self, value: float) -> str:
+        return self._point(value)
 
 
 class _RoundLogLocator(Locator):

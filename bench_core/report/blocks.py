@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -29,11 +29,15 @@ class Table:
     """For a column, the column that holds its spread, which is shown after "±"."""
     bold: Mapping[str, str] = field(default_factory=dict)
     """For a column, the column that says which of its values are shown in bold."""
+    asides: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a column, the columns whose values are shown after its own, such as its unit."""
+    not_in_latex: Sequence[str] = ()
+    """Columns that the LaTeX form leaves out, so that the rest fit a paper."""
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A figure, also saved as `figures/NAME.png` and `figures/NAME.pdf`."""
+    """A figure, also saved as `figures/NAME.png`, `.pdf` and `.svg`."""
 
     name: str
     caption: str
@@ -43,7 +47,30 @@ class Figure:
     """Width and height. `legend` adds its own height."""
 
 
-Block = str | Table | Figure
+Finding = Literal["better", "unsure", "level"]
+"""A lead that is shown; one that is, but only without the correction for many pairs; and one that is not."""
+
+
+class Pairing(NamedTuple):
+    """How the first of two methods stands to the second."""
+
+    first: str
+    second: str
+    lead: str
+    finding: Finding
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Methods against methods, at a place that the reader chooses."""
+
+    caption: str
+    places: Mapping[str, Sequence[Pairing]]
+    """The last is shown first. Its pairings name the methods in their order."""
+
+
+Block = str | Table | Figure | Matrix
 """A string is a paragraph."""
 
 
@@ -57,3 +84,7 @@ class Section:
 
 class Notice(str):
     """A paragraph that the reader must not miss."""
+
+
+class Verdict(str):
+    """The paragraph that answers the study's question."""

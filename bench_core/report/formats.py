@@ -64,6 +64,15 @@ def format_size(size: float) -> str:
     return MISSING if math.isnan(size) else f"{size:.10g}"
 
 
+def format_budget(budget: int, unit: str) -> str:
+    """As "1,000 shots" or "1 shot"."""
+    return f"{budget:,} {unit_for(budget, unit)}"
+
+
+def unit_for(budget: int | None, unit: str) -> str:
+    return unit.removesuffix("s") if budget == 1 else unit
+
+
 def capitalised(text: str) -> str:
     """With a capital first letter, and the rest as it is."""
     return text[:1].upper() + text[1:]

@@ -1,7 +1,9 @@
-"""One colour for each classifier, and one marker for each of its variants, throughout a report."""
+"""One colour for each classifier, and a shade and a marker for each of its variants, throughout a report."""
 
+import colorsys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import cycle
 from textwrap import fill
 from typing import Any
 
@@ -16,6 +18,10 @@ COLOURS = (
 MARKERS = "os^DvP<X>*d"
 GREY = "#999999"
 MODELLED = ", modelled"
+METHOD_TAG = "method:"
+"""Starts the gid of whatever a figure draws for one method."""
+LIGHTNESSES = (0.62, 0.22, 0.42, 0.76)
+"""Of a classifier's further variants."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Palette:
 
     colours: dict[str, str]
     markers: dict[tuple[str, str], str]
+    shades: dict[tuple[str, str], str]
 
     @classmethod
     def of(cls, studies: Iterable[Study]) -> "Palette":
@@ -32,15 +39,13 @@ class Palette:
         for study in studies:
             for classifier, variant in zip(study.results["classifier"], study.results["variant"], strict=True):
                 variants.setdefault(classifier, set()).add(variant)
-        ranked = list(enumerate(sorted(variants)))
-        return cls(
-            {name: COLOURS[rank % len(COLOURS)] for rank, name in ranked},
-            {
-                (name, variant): MARKERS[(rank + offset) % len(MARKERS)]
-                for rank, name in ranked
-                for offset, variant in enumerate(sorted(variants[name]))
-            },
-        )
+        palette = cls({}, {}, {})
+        for rank, name in enumerate(sorted(variants)):
+            palette.colours[name] = colour = COLOURS[rank % len(COLOURS)]
+            for offset, (variant, shade) in enumerate(zip(sorted(variants[name]), cycle(_shades(colour)))):
+                palette.markers[name, variant] = MARKERS[(rank + offset) % len(MARKERS)]
+                palette.shades[name, variant] = shade
+        return palette
 
     def colour(self, classifier: str) -> str:
         """The classifier's colour; grey for one that did not run."""
@@ -48,12 +53,24 @@ class Palette:
 
     def line(self, classifier: str, variant: str = "", modelled: bool = False) -> dict[str, Any]:
         """Keywords for `Axes.plot`. Modelled time is dashed, with hollow markers, and says so in its label."""
-        colour = self.colour(classifier)
+        colour = self.shades.get((classifier, variant), self.colour(classifier))
         label = fill(method_name(classifier, variant), 56) + MODELLED * modelled
         return {
+            "gid": METHOD_TAG + method_name(classifier, variant),
             "color": colour,
             "marker": self.markers.get((classifier, variant), MARKERS[0]),
             "linestyle": "--" if modelled else "-",
             "markerfacecolor": "white" if modelled else colour,
             "label": f" {label}" if label.startswith("_") else label,  # legends skip a leading underscore
         }
+
+
+def _shades(colour: str) -> list[str]:
+    """The colour, and then its hue at those lightnesses that differ clearly from its own."""
+    hue, own, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(colour[1:])))
+    shades = [colour]
+    for lightness in LIGHTNESSES:
+        if abs(lightness - own) > 0.14:
+            channels = colorsys.hls_to_rgb(hue, lightness, min(saturation, 0.55))
+            shades.append("#" + bytes(round(255 * channel) for channel in channels).hex())
+    return shades

@@ -1,5 +1,6 @@
 """Turning a `Figure` block into image files, in one style whatever the user's matplotlib settings are."""
 
+import re
 from io import BytesIO
 from typing import Any
 
@@ -10,12 +11,15 @@ from matplotlib.ticker import LogFormatterMathtext
 
 from bench_core.report.axes import log_axis
 from bench_core.report.blocks import Figure
-from bench_core.report.palette import Palette
+from bench_core.report.marks import Mark, marks_of
+from bench_core.report.palette import METHOD_TAG, Palette
 
-DOTS_PER_INCH = 180
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # names are users' text, and a dollar sign is no formula
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "svg.fonttype": "none",  # text stays text, in whatever script
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],  # a browser without the first finds one of like widths
+    "figure.dpi": 180,
     "font.size": 9,
     "figure.labelsize": 9,
     "axes.titlesize": 9.5,
@@ -42,20 +46,35 @@ STYLE: dict[Any, Any] = {
 
 
 def render_figure(block: Figure, palette: Palette) -> dict[str, bytes]:
-    """The figure as "png" and as "pdf"."""
-    with matplotlib.style.context(["default", STYLE]):
+    """The figure as "png", "pdf" and "svg"."""
+    return render_with_marks(block, palette)[0]
+
+
+def render_with_marks(block: Figure, palette: Palette, salt: str = "") -> tuple[dict[str, bytes], list[Mark]]:
+    """`salt` sets the ids within its SVG apart from those of the page's other figures."""
+    with matplotlib.style.context(["default", STYLE, {"svg.hashsalt": salt}]):
         figure = lay_out(block, palette)
-        png, pdf = BytesIO(), BytesIO()
+        png, pdf, svg = BytesIO(), BytesIO(), BytesIO()
         figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
+        marks = marks_of(figure)
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+        figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    return {"png": png.getvalue(), "pdf": pdf.getvalue(), "svg": _tidied(svg.getvalue().decode()).encode()}, marks
+
+
+def _tidied(svg: str) -> str:
+    """As an element that a page can hold several of, at about half the size."""
+    svg = svg[svg.index("<svg") :].replace(f'<g id="{METHOD_TAG}', '<g data-method="')
+    svg = re.sub(r'<g id="[\w.]+_\d+">', "<g>", svg)
+    svg = re.sub(r' (?:d|x|y)="[^"]*"', lambda place: re.sub(r"(\.\d\d)\d+", r"\1", place[0]), svg)
+    return re.sub(r"\s*\n\s*", " ", svg).replace("> <", "><")
 
 
 def lay_out(
     block: Figure, palette: Palette, sort: type[matplotlib.figure.Figure] = matplotlib.figure.Figure
 ) -> matplotlib.figure.Figure:
     """Draw the figure and fix its layout, so that each file format does not work it out again."""
-    figure = sort(figsize=block.inches, dpi=DOTS_PER_INCH, layout="constrained")
+    figure = sort(figsize=block.inches, layout="constrained")
     FigureCanvasAgg(figure)
     block.draw(figure, palette)
     for axes in figure.axes:

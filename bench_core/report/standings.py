@@ -6,7 +6,7 @@ from bench_core.analysis.comparison import control_comparisons
 from bench_core.analysis.remarks import NO_REMARKS, remarks
 from bench_core.analysis.times import times
 from bench_core.report.blocks import Table
-from bench_core.report.formats import capitalised, format_percent, format_seconds
+from bench_core.report.formats import capitalised, format_percent, format_seconds, unit_for
 from bench_core.report.views import View
 from bench_core.store.study import Study
 
@@ -44,6 +44,7 @@ def standings(study: Study, view: View) -> Table:
                     f"{metric} high": score.high,
                     "Shuffled": remarks(study).get(score.key, NO_REMARKS).shuffled,
                     "Budget": score.budget,
+                    "Budget unit": score.budget and unit_for(score.budget, view.units[score.key.method]),
                     "Measured": measured and measured.seconds,
                     "Alone": alone.get(score.key),
                     "Modelled": modelled and modelled.seconds,
@@ -64,4 +65,6 @@ def standings(study: Study, view: View) -> Table:
         frame.dropna(axis="columns", how="all"),
         {metric: format_percent, "Shuffled": format_percent} | dict.fromkeys(_TIMES, format_seconds),
         {metric: (f"{metric} low", f"{metric} high")},
+        not_in_latex=["Budget", "Beats control", "Reads"],
+        asides={"Budget": ["Budget unit"]},
     )

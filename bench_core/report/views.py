@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from statistics import fmean
 from typing import TypeVar
 
 from bench_core.analysis.accuracy import Score, scores
-from bench_core.analysis.evidence import gather, grouped, per_study
+from bench_core.analysis.evidence import budget_units, gather, grouped, per_study
+from bench_core.analysis.names import Clock, Key
 from bench_core.analysis.soonest import Race, races
 from bench_core.analysis.times import Time, times
 from bench_core.metrics import METRIC_NAMES
-from bench_core.report.formats import format_size
+from bench_core.report.formats import capitalised, format_budget, format_percent, format_seconds, format_size
 from bench_core.store.study import Study
 
 MOST_DRAWN_VIEWS = 8
@@ -42,6 +44,8 @@ class View:
     lone_races: list[Race]
     """For one input at a time."""
     batch_size: int
+    units: dict[str, str]
+    """Of each method's budget."""
     suffix: str
     """Sets this view's files apart from the others'."""
     scope: str
@@ -67,6 +71,25 @@ class View:
         """The same race, for one input at a time."""
         place = self.headline and (self.size, self.headline.target)
         return next((race for race in self.lone_races if (race.size, race.target) == place), None)
+
+    def reading(self, key: Key, budget: int | None, clock: Clock = "measured") -> str:
+        """What a mark says when the reader points at it."""
+        score, time = self._scores[key, budget], self._times.get((key, budget, clock))
+        lines = [key.method, f"{capitalised(self.size_label)}: {format_size(key.size)}"]
+        if budget is not None:
+            lines.append(f"Budget: {format_budget(budget, self.units[key.method])}")
+        lines.append(f"{capitalised(self.metric)}: {format_percent(score.accuracy)}")
+        if time:
+            lines.append(f"Time, {clock}: {format_seconds(time.seconds)}")
+        return "\n".join(lines)
+
+    @cached_property
+    def _scores(self) -> dict[tuple[Key, int | None], Score]:
+        return {(row.key, row.budget): row for row in self.scores}
+
+    @cached_property
+    def _times(self) -> dict[tuple[Key, int | None, Clock], Time]:
+        return {(row.key, row.budget, row.clock): row for row in self.times}
 
     def at(self, size: float) -> str:
         return f"size {format_size(size)}" + ("" if self.size_label == "size" else f" ({self.size_label})")
@@ -107,6 +130,7 @@ def views(study: Study) -> list[View]:
                 races=contests,
                 lone_races=lone_races.get((dataset, host), []),
                 batch_size=round(batches[dataset, contests[-1].size]) if contests else 0,
+                units=budget_units(study),
                 suffix=f" {dataset}" * (len(datasets) > 1),
                 scope=scope,
             )

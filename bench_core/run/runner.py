@@ -108,7 +108,12 @@ def _remarks(planned: Plan) -> dict[str, Any]:
     """What the report needs from the plugins, which may be absent when it is written again."""
     models = [method.runtime for method in planned.methods if method.runtime]
     machines = {model.name: model.real_machine._asdict() for model in models if model.real_machine}
-    return {name: facts for name, facts in (("left_out", planned.left_out), ("real_machines", machines)) if facts}
+    summaries = {
+        "classifiers": {method.spec.name: method.spec.summary for method in planned.methods},
+        "runtimes": {model.name: model.summary for model in models},
+    }
+    remarks = {"left_out": planned.left_out, "real_machines": machines, "summaries": summaries}
+    return {name: facts for name, facts in remarks.items() if facts}
 
 
 def _store(planned: Plan) -> Store:

@@ -101,11 +101,11 @@ class Study:
 
         return rank_table(self)
 
-    def figure(self, name: str) -> "matplotlib.figure.Figure":
-        """The report's figure of this name, as in `figures/`, drawn under the caller's rcParams."""
+    def figure(self, name: str, width: float | None = None) -> "matplotlib.figure.Figure":
+        """The report's figure of this name, as in `figures/`, `width` inches wide, under the caller's rcParams."""
         from bench_core.report.notebook import figure_of
 
-        return figure_of(self, name)
+        return figure_of(self, name, width)
 
     def _repr_html_(self) -> str:
         from bench_core.report.notebook import html_of

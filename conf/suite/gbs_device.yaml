@@ -16,6 +16,11 @@ classifier:
       # Where a device could win: the Laplacian has negative entries, so closed walks cannot sample it.
       adjacency: {squeezing_db: [1, 3, 5, 10, 15], coupling_efficiency: 0.8, budgets: [1000]}
       laplacian: {squeezing_db: [1, 3, 5], coupling_efficiency: 0.8, budgets: [1000], encoding: laplacian}
+glossary:
+  literal: exactly as the paper states the method
+  fair: with our repairs, which skip empty shots, sort each pattern and pool 1,000 shots into one vote
+  adjacency: the device encodes the adjacency matrix, which a classical computer samples quickly
+  laplacian: the device encodes the Laplacian, which is much harder to sample
 runtimes: [photonic_gbs]
 runtime:
   photonic_gbs:

@@ -20,6 +20,9 @@ classifier:
       mu: {features: mu, budgets: [6000]}
       nu: {features: nu, budgets: [15000]}
   gbs_orbit: {mean_photons: 5, coupling_efficiency: 1, detector_efficiency: 1, chip_loss_db_per_cm: 0, budgets: [6000]}
+glossary:
+  mu: the features are the frequencies of each number of clicks
+  nu: the features are the frequencies of the first modes' click patterns
 runtimes: [photonic_gbs]
 control: edge_count
 seeds: 10

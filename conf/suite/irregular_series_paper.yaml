@@ -16,6 +16,10 @@ classifier:
     variants:
       default: {}
       small: {kernels: 100}
+glossary:
+  packed: the observed values are pushed to the left, so their times are lost
+  interpolated: the observed values are joined by straight lines
+  small: with 100 kernels in place of 10,000
 runtimes: [photonic_network]
 control: summaries
 seeds: 3

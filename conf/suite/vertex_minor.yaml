@@ -38,6 +38,11 @@ classifier:
       fair: {skip_empty: true, sort_patterns: true, pool_shots: 1000, budgets: [101, 1001, 11001, 101001]}
   gbs_orbit:
     budgets: [100, 1000, 10000, 100000]
+glossary:
+  literal: exactly as the paper states the method
+  fair: with our repairs, which skip empty shots, sort each pattern and pool 1,000 shots into one vote
+  library: written plainly with networkx and scikit-learn, as a reader of the paper would
+  rbf: with an RBF kernel in place of the linear one
 runtimes: [photonic_gbs]
 control: edge_count
 seeds: 1

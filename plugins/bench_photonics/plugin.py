@@ -26,7 +26,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "bench_photonics.classifiers.patterns:PatternVote",
         kinds=("graph_pair",),
         settings=VoteSettings,
-        summary="A photon pattern from each graph, a linear SVM and a majority vote",
+        summary="A photon pattern from each graph, a linear SVM and a majority vote.",
         sample={"budgets": (1, 101), "training_trials": 2},
     )
     yield on_shots(
@@ -34,7 +34,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "bench_photonics.classifiers.orbits:orbit_svm",
         kinds=("graph_pair", "graph"),
         settings=OrbitSettings,
-        summary="Frequencies of photon-pattern orbits over many shots, and an SVM",
+        summary="Frequencies of photon-pattern orbits over many shots, and an SVM.",
         invariances={"vertex order": None},
         reads=lambda chosen, facts: structure_and_weights(chosen, facts) + (", vertex labels" if chosen.named else ""),
         inputs="bench_photonics.classifiers.agreement:recorded_inputs",
@@ -46,7 +46,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "bench_photonics.classifiers.clicks:click_svm",
         kinds=("graph_pair", "graph"),
         settings=ClickSettings,
-        summary="Frequencies of the number of clicks, or of the first modes' patterns, and an SVM",
+        summary="Frequencies of the number of clicks, or of the first modes' patterns, and an SVM.",
         sample={"budgets": (10, 200), "features": "nu"},
     )
 
@@ -58,7 +58,8 @@ def register_runtimes() -> Iterator[RuntimeSpec]:
         "bench_photonics.runtime:device_time",
         workload="gbs",
         settings=DeviceSettings,
-        summary="A pulsed Gaussian boson sampler for each graph, with measured classical stages",
+        summary="A pulsed Gaussian boson sampler for each graph. Its time includes the measured CPU work of each "
+        "decision: the Takagi decomposition that programs it, and the SVM.",
         probe="bench_photonics.classifiers.workload:probe_takagi",
         real_machine=Machine("Jiuzhang 4.0 (arXiv:2508.09092)", rate_hz=1 / 25.6e-6),
     )

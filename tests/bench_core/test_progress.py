@@ -1,11 +1,26 @@
+import time
+
 from bench_core.run import progress
 
 
-def test_a_log_says_what_runs_and_how_long_is_left_after_a_long_wait(monkeypatch, capsys):
-    now, waiting = [0], ["a", "b[1]", "c", "d"]
+def test_a_log_names_a_long_cell_while_it_runs_with_the_time_left(monkeypatch):
+    now, waiting, lines = [0], ["a", "b[1]", "c"], []
     monkeypatch.setattr(progress, "monotonic", lambda: now[0])
-    for seconds in progress.with_progress(iter([40, 1, 49, 1]), 4, "cells", lambda: f"Running {waiting[0]}"):
-        now[0] += seconds
-        waiting.pop(0)
-    lines = ["cells 1/4, about 0:02:00 left. Running b[1]", "cells 3/4, about 0:00:30 left. Running d"]
-    assert capsys.readouterr().err.splitlines() == lines
+    monkeypatch.setattr(progress, "FIRST_SECONDS", 0.001)
+    monkeypatch.setattr(progress, "notice", lines.append)
+
+    def cells():
+        for seconds in (40, 20, 1):
+            for _ in range(6000):
+                if lines and lines[-1].endswith(waiting[0]):
+                    break
+                time.sleep(0.01)
+            now[0] += seconds
+            yield waiting.pop(0)
+
+    list(progress.with_progress(cells(), 3, "cells", lambda: f"Running {''.join(waiting[:1])}"))
+    assert lines[:3] == [
+        "cells 0/3. Running a",
+        "cells 1/3, about 0:01:20 left. Running b[1]",
+        "cells 2/3, about 0:00:30 left. Running c",
+    ]

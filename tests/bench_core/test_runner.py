@@ -164,6 +164,18 @@ def test_the_report_command_compares_runs_and_runs_no_cell(bench):
     assert bench.calls("centroid") == 1
 
 
+@pytest.mark.slow
+def test_real_runs_whose_budgets_differ_show_no_change_at_the_budget_that_they_share(bench):
+    run = ("suite=vertex_minor", "classifiers=[gbs_orbit]", "dataset.nodes=8", "dataset.pairs=200")
+    for folder, budgets in (("a", "[100,1000,10000]"), ("b", "[100,1000,3000]")):
+        assert bench.command(*run, f"classifier.gbs_orbit.budgets={budgets}", f"output={folder}").code == 0
+    assert bench.command("report", "a", "b", "--output=both").code == 0
+    (row,) = pd.read_csv(bench.folder / "both/tables/changes_b.csv").to_dict("records")
+    assert (row["Budget"], row["Change"], row["Accuracy before"]) == (1000, 0, row["Accuracy after"])
+    page = (bench.folder / "both/report.html").read_text("utf-8")
+    assert "budgets from [100, 1000, 10000] to [100, 1000, 3000]" in page and "significantly for none" in page
+
+
 def test_what_a_machine_lacks_stops_a_local_run_but_not_one_for_a_cluster(bench):
     lacking = "def lacking(settings): raise bench_core.InputError('no GPU here')\n\n@bench_core"
     source = PLUGIN_WITH_HELPER.replace("@bench_core", lacking).replace('"vector"', '"vector", runs_here=lacking')

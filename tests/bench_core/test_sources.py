@@ -66,6 +66,7 @@ def test_compiled_code_follows_global_arrays_and_installed_packages_and_is_other
         bench.write("site-packages/second/callee.py", f"import numba\n@numba.njit\ndef g(): return {called}")
         run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
         assert run.stdout.split() == [str(weight + called + entry), str(hits)], run.stderr
+        assert run.stderr.count("notice: compiling") == 1 - hits
 
 
 def test_a_separator_or_a_pattern_in_the_core_is_no_prose():

@@ -1,6 +1,7 @@
 """Whether a modelled device changes the answer, and what it would take."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 
 from bench_core.analysis.evidence import grouped
@@ -20,25 +21,50 @@ from bench_core.report.views import View
 from bench_core.store.study import Study
 
 
-def sentences(study: Study, view: View) -> Iterator[str]:
-    if not any(row.clock == "modelled" for row in view.times):
+def verdict(found: Sequence[View]) -> Iterator[str]:
+    """One sentence on all these datasets, if a device was modelled."""
+    if not any(row.clock == "modelled" for view in found for row in view.times):
         return
-    batches, singles = (
-        [race for race in races if race.device and race.winner] for races in (view.races, view.lone_races)
-    )
-    if not batches:
-        if any(race.disturbed for race in view.races):
-            yield "No undisturbed timing shows whether the modelled device changes the answer."
-        else:
-            yield "The modelled device does not change the answer: no method that runs on it reaches any target."
-        return
-    every = {race.device for race in batches + singles}
-    if "sooner" in every:
-        yield "The modelled device changes the answer."
-    elif every == {"later"}:
-        yield "The modelled device does not change the answer."
+    cases = _contested(race for view in found for race in view.races + view.lone_races)
+    outcomes = Counter(race.device for race in cases)
+    if not cases and any(race.disturbed for view in found for race in view.races):
+        yield "No undisturbed timing shows whether the modelled device changes the answer."
+    elif not cases:
+        yield "The modelled device does not change the answer: no method that runs on it reaches any target."
+    elif outcomes["sooner"]:
+        yield (
+            f"The modelled device changes the answer: it would be faster in {outcomes['sooner']:,} of the "
+            f"{counted(len(cases), 'case')} that it reaches, counting each size and target in batches and alone."
+        )
+    elif outcomes["later"] == len(cases):
+        least = format_ratio(min(race.modelled[0].seconds / race.measured[0].seconds for race in cases))
+        yield f"The modelled device does not change the answer: at best, it takes {least} as long as the fastest."
     else:
-        yield "The modelled device is never clearly sooner."
+        yield "The modelled device is never clearly faster."
+
+
+def description(study: Study) -> Iterator[str]:
+    """What each device is, and what it could not really do."""
+    summaries = study.provenance.get("summaries", {}).get("runtimes", {})
+    modelled = study.finished.dropna(subset="device_seconds")
+    for name, rows in modelled.groupby("runtime"):
+        rates = join_words(map(format_rate, sorted(rows["device_rate_hz"].dropna().unique())))
+        at = f", at a pulse rate of {rates}" if rates else ""
+        yield f"The device, {name}, is modelled and not measured{at}. {summaries.get(name, '')}".rstrip()
+    cells = modelled.drop_duplicates(["dataset", "size", "classifier", "variant", "seed"], keep="last")
+    for caveat, count in cells.loc[cells["message"] != "", "message"].value_counts().head(MOST_NAMES).items():
+        yield f"In {count:,} of {counted(len(cells), 'cell')} the modelled time is hypothetical: {caveat}."
+
+
+def _contested(races: Iterable[Race]) -> list[Race]:
+    return [race for race in races if race.device and race.winner]
+
+
+def sentences(study: Study, view: View) -> Iterator[str]:
+    yield from verdict([view])
+    if not (batches := _contested(view.races)):
+        return
+    singles = _contested(view.lone_races)
     yield f"In batches, it is {_tally(batches)} of size and target that it reaches."
     if singles:
         yield f"For one input at a time, it is {_tally(singles)}."
@@ -49,7 +75,6 @@ def sentences(study: Study, view: View) -> Iterator[str]:
     for rate in tie_rates(study, bool(singles)):
         if rate[:4] == (race.dataset, race.size, race.host, race.target) and race.device != "sooner":
             yield _tie(study, rate)
-    yield from _caveats(study, view)
 
 
 def _tie(study: Study, rate: TieRate) -> str:
@@ -83,10 +108,3 @@ def _example(race: Race, alone: bool) -> Iterator[str]:
         f"{time_of(rival)} for {rival.key.method}{doubt}."
     )
     yield from picked(device, race)
-
-
-def _caveats(study: Study, view: View) -> Iterator[str]:
-    modelled = study.results[(study.results["dataset"] == view.dataset) & study.results["device_seconds"].notna()]
-    cells = modelled.drop_duplicates(["size", "classifier", "variant", "seed"], keep="last")
-    for caveat, count in cells.loc[cells["message"] != "", "message"].value_counts().head(MOST_NAMES).items():
-        yield f"In {count:,} of {counted(len(cells), 'cell')} the modelled time is hypothetical: {caveat}."

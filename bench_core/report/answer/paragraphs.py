@@ -8,15 +8,14 @@ from bench_core.analysis.times import curves
 from bench_core.report.answer import control, device, soonest
 from bench_core.report.answer.phrases import MOST_NAMES
 from bench_core.report.answer.reading import leaning_on_order, what_is_read
-from bench_core.report.blocks import Notice
 from bench_core.report.formats import counted, join_words
 from bench_core.report.views import drawn_views, views
 from bench_core.store.study import Study
 
 
 def paragraphs(study: Study) -> list[str]:
-    """Who is soonest, whether a device or a shortcut changes that, and what to be wary of."""
-    found = [] if views(study) else ["No cell finished, so there is no answer."]
+    """Who is soonest, and whether a device or a shortcut changes that, with all the figures."""
+    found = []
     for view in views(study):
         parts = [
             soonest.in_batches(view),
@@ -27,7 +26,7 @@ def paragraphs(study: Study) -> list[str]:
         ]
         texts = [text for part in parts if (text := " ".join(part))]
         found += texts if len(views(study)) == 1 else [" ".join(texts)]
-    return [*found, *what_is_read(study), *map(Notice, cautions(study))]
+    return [*found, *what_is_read(study)]
 
 
 def cautions(study: Study) -> Iterator[str]:

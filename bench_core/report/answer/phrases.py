@@ -1,8 +1,10 @@
 """The parts that the answer's sentences share."""
 
+from collections.abc import Iterator
+
 from bench_core.analysis.soonest import Race
 from bench_core.analysis.targets import Finish
-from bench_core.report.formats import format_percent, format_seconds
+from bench_core.report.formats import format_budget, format_percent, format_seconds
 
 MOST_NAMES = 4
 
@@ -17,19 +19,20 @@ def accuracy_of(finish: Finish) -> str:
 
 
 def budget_of(finish: Finish) -> str:
-    if finish.budget is None:
-        return ""
-    unit = finish.budget_unit.removesuffix("s") if finish.budget == 1 else finish.budget_unit
-    return f" with {finish.budget:,} {unit}"
+    return "" if finish.budget is None else f" with {format_budget(finish.budget, finish.budget_unit)}"
 
 
-def picked(finish: Finish, race: Race) -> list[str]:
-    """A warning, if the method stands for several variants of its classifier."""
+def variants_in(race: Race, finish: Finish) -> int:
+    """How many variants of the method's classifier ran; 0 if it is the only one."""
     entries = race.measured + race.disturbed + race.missed
     variants = {other.key.variant for other in entries if other.key.classifier == finish.key.classifier}
-    if len(variants) < 2:
-        return []
-    return [
-        f"That is the best of {len(variants):,} variants of {finish.key.classifier}, picked on the test examples, "
-        "which flatters it."
-    ]
+    return len(variants) if len(variants) > 1 else 0
+
+
+def picked(finish: Finish, race: Race) -> Iterator[str]:
+    """A warning, if the method stands for several variants of its classifier."""
+    if variants := variants_in(race, finish):
+        yield (
+            f"That is the best of {variants:,} variants of {finish.key.classifier}, picked on the test examples, "
+            "which flatters it."
+        )

@@ -1,4 +1,4 @@
-"""Which methods see more of the data than others, and which lean on its order."""
+"""What sets methods apart: their variants' names, how much of the data they see, and any leaning on its order."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,14 @@ from bench_core.analysis.evidence import grouped
 from bench_core.analysis.remarks import remarks
 from bench_core.report.formats import format_percent, join_words
 from bench_core.store.study import Study
+
+
+def glossary(study: Study) -> Iterator[str]:
+    """The suite's meanings of those names of variants that ran."""
+    ran = {part for variant in study.results["variant"].unique() for part in variant.split(",")}
+    for term, meaning in study.config.get("glossary", {}).items():
+        if term in ran:
+            yield f"“{term}”: {meaning.rstrip('.')}."
 
 
 def what_is_read(study: Study) -> Iterator[str]:

@@ -30,7 +30,7 @@ def in_batches(view: View) -> Iterator[str]:
     place, race = f"On {view.dataset} at {view.at(view.size)}", view.headline
     unreached = [other for other in view.final_races if race is None or other.target > race.target]
     if race is None:
-        yield f"{place}, {_nobody(unreached) if unreached else 'no method was timed.'}"
+        yield f"{place}, {nobody(unreached) if unreached else 'no method was timed.'}"
         return
     winner = race.measured[0]
     cost = f"{time_of(winner)} a decision{budget_of(winner)}, in batches of {format_number(view.batch_size, 6)}"
@@ -48,7 +48,7 @@ def in_batches(view: View) -> Iterator[str]:
         stretches = _stretches(lower, lambda other: format_target(other.target))
         yield f"The soonest {'; '.join(f'to {span} is {name}' for name, span in stretches)}."
     if unreached:
-        yield capitalised(_nobody(unreached))
+        yield capitalised(nobody(unreached))
 
 
 def alone(view: View) -> Iterator[str]:
@@ -137,7 +137,7 @@ def _thin_margin(race: Race) -> str:
     return f"At {accuracy_of(winner)}, {winner.key.method} is not clearly above the target; {instead}."
 
 
-def _nobody(unreached: list[Race]) -> str:
+def nobody(unreached: list[Race]) -> str:
     """Of races without a winner, from the highest target down."""
     if race := next((race for race in unreached if race.disturbed), None):
         names = join_words((finish.key.method for finish in race.disturbed), MOST_NAMES)

@@ -1,24 +1,16 @@
-"""Error against size, the paired tests and the shortcut check."""
+"""Error against size."""
 
 from textwrap import fill
 
 import matplotlib.figure
 import numpy as np
-import pandas as pd
 
 from bench_core.analysis.accuracy import Score, accuracy_table
-from bench_core.analysis.comparison import (
-    MOST_METHODS_FOR_ALL_PAIRS,
-    Standing,
-    control_comparisons,
-    control_tests,
-    paired_tests,
-)
 from bench_core.analysis.evidence import grouped
-from bench_core.report.answer.control import named_by_standing
 from bench_core.report.axes import label_panels, legend, panels, percent_axis, size_axis
-from bench_core.report.blocks import Block, Figure, Section, Table
-from bench_core.report.formats import format_p, format_percent, format_points
+from bench_core.report.blocks import Block, Figure, Section
+from bench_core.report.formats import format_percent
+from bench_core.report.marks import read_as
 from bench_core.report.palette import GREY, Palette
 from bench_core.report.sections.plots import band, grid, thinned
 from bench_core.report.tables import Field, metric_heading, table_of
@@ -52,56 +44,7 @@ def by_size(study: Study) -> Section | None:
             Field("seeds", "Seeds"),
         )
     )
-    if len(tests := paired_tests(study)):
-        caption = (
-            "Paired tests between methods at their largest budgets, with Holm's correction at each size. Past "
-            f"{MOST_METHODS_FOR_ALL_PAIRS} methods, only the most accurate is set against the rest."
-        )
-        blocks.append(_tests_table(study, "paired_tests", caption, tests, Field("different", "Different")))
     return Section(metric_heading(study), blocks)
-
-
-def shortcut(study: Study) -> Section | None:
-    if not len(tests := control_tests(study)):
-        return None
-    control = study.config["control"]
-    blocks: list[Block] = [
-        f"The control {control} uses only a shortcut. A method that does not beat it may have learnt nothing more. "
-        "A small test set can also hide a real lead: the interval shows how large that could be."
-    ]
-    by_size = grouped(control_comparisons(study), lambda row: (row.dataset, row.size))
-    lists = [
-        {"dataset": dataset, "size": size} | named_by_standing(rows, 40) for (dataset, size), rows in by_size.items()
-    ]
-    summary = table_of(
-        study,
-        "shortcut_by_size",
-        f"Which methods beat {control}. The two close kinds could well change places under another seed.",
-        pd.DataFrame(lists),
-        Field(Standing.BEATS, "Clearly beat it"),
-        Field(Standing.NARROWLY, "Beat it, but close"),
-        Field(Standing.CLOSE, "Too close to call"),
-        Field(Standing.WORSE, "Worse"),
-        folded=False,
-    )
-    caption = "Each method against the control, with Holm's correction over all methods and sizes."
-    details = _tests_table(study, "shortcut_check", caption, tests, Field("standing", "Beats it"))
-    return Section("Shortcut check", [*blocks, summary, details])
-
-
-def _tests_table(study: Study, name: str, caption: str, tests: pd.DataFrame, verdict: Field) -> Table:
-    return table_of(
-        study,
-        name,
-        caption,
-        tests,
-        Field("first", "Method"),
-        Field("second", "Against"),
-        Field("difference", "Lead in points", format_points, ("low", "high")),
-        Field("p", "p", format_p),
-        Field("p_adjusted", "Corrected p", format_p),
-        verdict,
-    )
 
 
 def _error_label(view: View) -> str:
@@ -133,8 +76,10 @@ def _error_figure(view: View, control: str | None) -> Figure:
                 style = palette.line(key.classifier, key.variant) | thinned(len(view.sizes))
                 if title:
                     style |= {"markersize": 3.6} | ({} if key.variant or len(members) > 1 else {"label": None})
-                axes.plot(view.sizes, error, **style, clip_on=False)
-                band(axes, view.sizes, low, high, style["color"])
+                readings = {row.key.size: view.reading(row.key, row.budget) for row in methods[key.method]}
+                line = axes.plot(view.sizes, error, **style, clip_on=False)
+                read_as(line, [readings.get(size, "") for size in view.sizes])
+                band(axes, view.sizes, low, high, style)
                 if partial := [
                     (row.key.size, 1 - row.accuracy) for row in methods[key.method] if row.failed and row.seeds
                 ]:
@@ -160,7 +105,9 @@ def _interval_figure(view: View) -> Figure:
         axes = figure.subplots()
         for place, row in enumerate(rows):
             style = palette.line(row.key.classifier, row.key.variant)
-            axes.plot([1 - row.high, 1 - row.accuracy, 1 - row.low], [place] * 3, **style, markevery=[1], clip_on=False)
+            errors = [1 - row.high, 1 - row.accuracy, 1 - row.low]
+            line = axes.plot(errors, [place] * 3, **style, markevery=[1], clip_on=False)
+            read_as(line, [view.reading(row.key, row.budget)] * 3)
         axes.set_yticks(range(len(rows)), names)
         axes.set(xlabel=_error_label(view), ylim=(-0.7, len(rows) - 0.3), xlim=(0, None))
         percent_axis(axes.xaxis)

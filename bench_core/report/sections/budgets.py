@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bench_core.analysis.accuracy import Score
-from bench_core.analysis.evidence import gather, grouped
+from bench_core.analysis.evidence import grouped
 from bench_core.analysis.targets import targets_of
 from bench_core.analysis.voting import Vote, votes, voting_table
 from bench_core.report.axes import label_panels, legend, log_axis, panels, percent_axis
 from bench_core.report.blocks import Block, Figure, Section
 from bench_core.report.formats import format_number, format_percent, format_target, spaced
+from bench_core.report.marks import read_as
 from bench_core.report.palette import Palette
 from bench_core.report.sections.plots import band, grid
 from bench_core.report.tables import Field, metric_heading, table_of
@@ -61,19 +62,19 @@ def _figure(study: Study, view: View) -> Figure | None:
         return None
     curves = sorted(largest.values(), key=lambda curve: -curve[-1].accuracy)[:MOST_PANELS]
     curves.sort(key=lambda curve: curve[0].key.method)
-    units = {method.key: method.unit for method in gather(study)}
     tallies = {vote.key: vote for vote in votes(study, targets_of(study)[-1]) if study.metric == "accuracy"}
     columns, inches = grid(len(curves), 4, 2.3)
 
     def draw(figure: matplotlib.figure.Figure, palette: Palette) -> None:
         made = panels(figure, len(curves), columns, sharex=False)
         label_panels(figure, "", f"Test {view.metric}")
+        letters = int(12 * figure.get_figwidth() / made[0].get_gridspec().ncols)  # type: ignore[union-attr]
         for axes, curve in zip(made, curves, strict=True):
             key = curve[0].key
-            _draw_curve(axes, curve, tallies.get(key), palette)
+            _draw_curve(axes, view, curve, tallies.get(key), palette)
             title = key.method + f" at {format_number(key.size, 10)}" * (key.size != view.sizes[-1])
-            axes.set_title(fill(spaced(title), 112 // max(columns, 2)), fontsize=8.5)
-            axes.set_xlabel(units[key])
+            axes.set_title(fill(spaced(title), letters), fontsize="medium")
+            axes.set_xlabel(view.units[key.method])
         percent_axis(axes.yaxis)
         legend(figure)
 
@@ -83,12 +84,13 @@ def _figure(study: Study, view: View) -> Figure | None:
     return Figure(f"accuracy_against_budget{view.suffix}", caption + view.scope, draw, inches)
 
 
-def _draw_curve(axes: Axes, curve: list[Score], vote: Vote | None, palette: Palette) -> None:
+def _draw_curve(axes: Axes, view: View, curve: list[Score], vote: Vote | None, palette: Palette) -> None:
     budgets = [row.budget or 1 for row in curve]
     style = palette.line(curve[0].key.classifier, curve[0].key.variant)
     style.update(label=None, markersize=4)
-    axes.plot(budgets, [row.accuracy for row in curve], **style)
-    band(axes, budgets, [row.low for row in curve], [row.high for row in curve], style["color"])
+    line = axes.plot(budgets, [row.accuracy for row in curve], **style)
+    read_as(line, [view.reading(row.key, row.budget) for row in curve])
+    band(axes, budgets, [row.low for row in curve], [row.high for row in curve], style)
     log_axis(axes.xaxis)
     if vote is None or not vote.cast:
         return

@@ -11,7 +11,7 @@ from bench_core.plugin.tuning import flattened
 from bench_core.report.formats import counted, format_ratio, format_size, format_target, join_words
 from bench_core.store.study import Study
 
-_OF_NO_EFFECT = {"description", "output", "export", "rerun", "dry_run", "classifiers"}
+_OF_NO_EFFECT = {"description", "glossary", "output", "export", "rerun", "dry_run", "classifiers"}
 """Settings that change no result, or whose effect has a sentence of its own."""
 _SETTING = {"commit": "commit", "cpu": "processor", "python": "Python"}
 
@@ -30,7 +30,7 @@ def differences(old: Study, new: Study, found: list[Change]) -> Iterator[str]:
 
 
 def _settings(study: Study) -> dict[str, Any]:
-    return {name: value for name, value in flattened(study.config) if name not in _OF_NO_EFFECT}
+    return {name: value for name, value in flattened(study.config) if name.partition(".")[0] not in _OF_NO_EFFECT}
 
 
 def _code(study: Study) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from bench_core.analysis.evidence import grouped
 from bench_core.report.axes import percent_axis, size_axis, time_axis
 from bench_core.report.formats import format_target
+from bench_core.report.marks import read_as
 from bench_core.report.palette import GREY, Palette
 from bench_core.report.views import View
 
@@ -28,12 +29,12 @@ def thinned(points: int) -> dict[str, Any]:
     return {"markevery": ceil(points / MOST_MARKERS)} if points > MOST_MARKERS else {}
 
 
-def band(axes: Axes, x: Sequence[float], low: Sequence[float], high: Sequence[float], colour: str) -> None:
+def band(axes: Axes, x: Sequence[float], low: Sequence[float], high: Sequence[float], style: dict[str, Any]) -> None:
     """Shade the intervals of a line, or draw that of a single point."""
     if np.isfinite(low).sum() > 1:
-        axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        axes.fill_between(x, low, high, color=style["color"], gid=style["gid"], alpha=0.15, linewidth=0)
     else:
-        axes.vlines(x, low, high, color=colour, alpha=0.5)
+        axes.vlines(x, low, high, color=style["color"], gid=style["gid"], alpha=0.5)
 
 
 def accuracy_against_time(axes: Axes, view: View, size: float, palette: Palette, marker_size: float = 4.8) -> None:
@@ -47,7 +48,8 @@ def accuracy_against_time(axes: Axes, view: View, size: float, palette: Palette,
             style |= {"markersize": 0.8 * marker_size, "linewidth": 1.0}
         else:
             style |= {"markersize": 1.35 * marker_size, "linestyle": "none", "zorder": 3}
-        axes.plot([row.seconds for row in curve], [row.accuracy for row in curve], **style)
+        line = axes.plot([row.seconds for row in curve], [row.accuracy for row in curve], **style)
+        read_as(line, [view.reading(key, row.budget, clock) for row in curve])
     if disturbed := [(row.seconds, row.accuracy) for row in drawn if row.disturbed and row.clock == "measured"]:
         axes.plot(*np.transpose(disturbed), "x", color="black", markersize=2 * marker_size, label="Disturbed timing")
     if front:
@@ -79,7 +81,8 @@ def time_against_size(axes: Axes, view: View, target: float, palette: Palette) -
         by_size = {row.key.size: row.seconds for row in rows}
         seconds = [by_size.get(size, np.nan) for size in sizes]
         style = palette.line(rows[0].key.classifier, rows[0].key.variant, clock == "modelled")
-        axes.plot(sizes, seconds, **style, **thinned(len(sizes)))
+        readings = {row.key.size: view.reading(row.key, row.budget, clock) for row in rows}
+        read_as(axes.plot(sizes, seconds, **style, **thinned(len(sizes))), [readings.get(size, "") for size in sizes])
     if not axes.lines:
         axes.text(0.5, 0.5, "not reached", transform=axes.transAxes, ha="center", va="center", color="#555555")
     axes.update_datalim([(sizes[0], 1.0), (sizes[-1], 1.0)], updatey=False)

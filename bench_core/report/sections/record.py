@@ -45,7 +45,8 @@ def provenance(study: Study) -> Section:
         some = f" These are the first {MOST_POINTS} points." * (len(keys) > MOST_POINTS)
         blocks.append(Table("datasets", f"The data of one seed.{some}", frame, {"Size": format_size}, folded=True))
         blocks.append(_origins(study))
-    blocks.append(_listing("provenance", "The machine and versions of the latest run.", study.provenance))
+    setting = {name: facts for name, facts in study.provenance.items() if name != "summaries"}
+    blocks.append(_listing("provenance", "The machine and versions of the latest run.", setting))
     blocks.append(_listing("config", "The resolved config.", study.config))
     return Section("Provenance", blocks)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from bench_core.analysis.changes import Change, changes
 from bench_core.analysis.soonest import races
 from bench_core.plugin.settings import short_paths
-from bench_core.report.answer.paragraphs import paragraphs
+from bench_core.report.answer.verdict import verdict
 from bench_core.report.axes import label_panels, legend, panels
 from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import (
@@ -48,7 +48,7 @@ def comparison(studies: Sequence[Study]) -> Section:
         found = changes(old, new) if old.metric == new.metric else []
         blocks += [f"From {first} (before) to {name} (after):", *differences(old, new, found)]
         tables += [_changes_table(first, name, new, found)] if found else []
-    blocks += [f"{name}: {paragraphs(study)[0]}" for name, study in named.items()]
+    blocks += [f"{name}: {verdict(study)}" for name, study in named.items()]
     if drawn := {name: views(study)[0] for name, study in named.items() if views(study)}:
         blocks += [_figure(drawn), _soonest(named)]
     return Section("The runs compared", blocks + tables)

@@ -91,23 +91,24 @@ def _crossover_table(study: Study, found: list[Duel]) -> Table:
     for target, leader, rival, crossover in found:
         sooner, later = (leader, rival) if crossover.first_is_sooner else (rival, leader)
         names = [series.method + ", modelled" * (series.clock == "modelled") for series in (sooner, later)]
-        span = " to ".join(map(format_size, crossover.searched))
         size = crossover.size or (np.nan,) * 3
-        rows.append((leader.dataset, leader.host, target, *names, _OUTCOMES[crossover.status], *size, span))
+        rows.append(
+            (leader.dataset, leader.host, target, *names, _OUTCOMES[crossover.status], *size, *crossover.searched)
+        )
     return table_of(
         study,
         "crossover",
         "Crossovers in time to a target, between the soonest method at the largest size and its nearest rivals, with "
         "bootstrap intervals. An infinite end lies outside the sizes searched.",
         pd.DataFrame(
-            rows, columns=["dataset", "host", "target", "sooner", "later", "outcome", "at", "low", "high", "span"]
+            rows, columns=["dataset", "host", "target", "sooner", "later", "outcome", "at", "low", "high", "to"]
         ),
         Field("target", "Target", format_target),
         Field("sooner", "Sooner in the end"),
         Field("later", "Later in the end"),
         Field("outcome", "Result"),
         Field("at", "At size", format_number, ("low", "high")),
-        Field("span", "Sizes searched"),
+        Field("to", "Searched up to", format_size),
         folded=False,
     )
 

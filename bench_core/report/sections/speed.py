@@ -111,6 +111,7 @@ def _soonest_table(study: Study, alone: bool) -> Table:
         frame.sort_values(["dataset", "host", "size", "target"], ascending=[True, True, False, False]),
         Field("target", "Target", format_target),
         Field("method", "Soonest"),
+        Field("margin", "Its accuracy"),
         Field("budget", "Budget"),
         Field("seconds", "Measured", format_seconds, ("low", "high")),
         Field("fit_seconds", "Fit", format_seconds),
@@ -119,7 +120,6 @@ def _soonest_table(study: Study, alone: bool) -> Table:
         Field("device", "Soonest on the device"),
         Field("device_seconds", "Modelled", format_seconds),
         Field("verdict", "The device is"),
-        folded=alone,
     )
 
 
@@ -128,7 +128,7 @@ def _soonest_row(race: Race) -> dict[str, object]:
     row |= {"method": "disturbed" if race.disturbed else "not reached", "budget": None, "failed": 0}
     if winner := race.winner:
         row |= {name: getattr(winner, name) for name in ("budget", "seconds", "low", "high", "fit_seconds", "failed")}
-        row["method"] = winner.key.method + ", borderline" * (not winner.certain)
+        row |= {"method": winner.key.method, "margin": None if winner.certain else "borderline"}
         row["tied"] = join_words((finish.key.method for finish in race.tied), 3) or None
         row["close"] = join_words((finish.key.method for finish in race.challengers), 3) or None
     if race.modelled:

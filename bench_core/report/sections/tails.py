@@ -9,7 +9,7 @@ from bench_core.analysis.tails import tail_table
 from bench_core.report.axes import label_panels, legend, panels, size_axis, time_axis
 from bench_core.report.blocks import Block, Figure, Section
 from bench_core.report.formats import capitalised, format_percent, format_seconds, format_size
-from bench_core.report.palette import Palette
+from bench_core.report.palette import METHOD_TAG, Palette
 from bench_core.report.tables import Field, table_of
 from bench_core.report.views import drawn_views
 from bench_core.store.study import Study
@@ -50,7 +50,7 @@ def _draw(rows: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure,
     for axes, (method, own) in zip(panels(figure, len(methods)), methods, strict=True):
         for column, (label, colour, dashes, marker) in _LOOKS.items():
             axes.plot(own["size"], own[column], label=label, color=colour, linestyle=dashes, marker=marker)
-        axes.set_title(method)
+        axes.set(title=method, gid=f"{METHOD_TAG}{method}")
         size_axis(axes.xaxis, rows["size"])
         time_axis(axes.yaxis)
     label_panels(figure, capitalised(size_label), "Time for one input")

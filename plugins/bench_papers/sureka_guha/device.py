@@ -167,7 +167,7 @@ def _time_figure(study: Study, finishes: pd.DataFrame) -> Figure:
                 rank = squeezings.index(squeezing)
                 look = palette.line(own["classifier"].iloc[0], modelled=True) | {"marker": "ov^sDP"[rank % 6]}
                 shade = matplotlib.colormaps["Blues"](0.5 + 0.5 * rank / max(1, len(squeezings) - 1))
-                _plot(axes, own, look | {"color": shade, "label": f"device at {squeezing:g} dB, modelled"})
+                _plot(axes, own, look | {"gid": None, "color": shade, "label": f"device at {squeezing:g} dB, modelled"})
             for (classifier, variant), own in classical[classical["target"] == target].groupby(
                 ["classifier", "variant"]
             ):

@@ -121,7 +121,7 @@ def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
         for rival, (form, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
             if len(own := rows[rows["rival"] == rival]):
                 look = palette.line(form.classifier, modelled=True)
-                look.update(marker=marker, label=rival)
+                look.update(marker=marker, label=rival, gid=None)
                 axes.plot(own["size"], own["ratio"], **look)
         report.log_axis(axes.yaxis)
         report.size_axis(axes.xaxis, raced["size"])

@@ -15,7 +15,8 @@ def register_runtimes() -> Iterator[RuntimeSpec]:
         "bench_photonics.network.runtime:device_time",
         "network",
         NetworkDeviceSettings,
-        "The modelled time, gates and squeezing of a semi-classical network on an optical device.",
+        "An optical circuit that runs the semi-classical network. Its time includes the measured CPU work of each "
+        "decision: the Gaussian process, and compiling the input state.",
         probe="bench_photonics.network.probe:probe",
         probe_settings=("order", "trotter_steps"),
         caveat="bench_photonics.network.runtime:caveat",

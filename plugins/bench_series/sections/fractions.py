@@ -35,7 +35,7 @@ def draw_method(axes: matplotlib.axes.Axes, rows: pd.DataFrame, palette: Palette
     summary = rows.groupby("size")["accuracy"].agg(["mean", "min", "max"])
     style = palette.line(*rows.iloc[0][["classifier", "variant"]])
     axes.plot(summary.index, summary["mean"], **style)
-    axes.vlines(summary.index, summary["min"], summary["max"], color=style["color"], alpha=0.35)
+    axes.vlines(summary.index, summary["min"], summary["max"], color=style["color"], gid=style["gid"], alpha=0.35)
 
 
 def _draw(rows: pd.DataFrame, figure: matplotlib.figure.Figure, palette: Palette) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from bench_core import write_csv
 from bench_core.report import Table, format_seconds
-from bench_core.report.exports import MOST_ROWS, caption_of, columns_of
+from bench_core.report.columns import MOST_ROWS, caption_of, columns_of
 
 
 def test_formulas_are_defused_and_everything_else_reads_back(tmp_path):

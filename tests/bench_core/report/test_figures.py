@@ -4,10 +4,13 @@ import matplotlib.style
 import numpy as np
 import pytest
 
-from bench_core.report import Figure, Palette
+from bench_core import InputError
+from bench_core.report import Figure, Palette, size_axis, time_axis
+from bench_core.report.marks import marks_of
 from bench_core.report.palette import COLOURS
 from bench_core.report.rendering import STYLE, lay_out
 from bench_core.report.sections import opening
+from tests.bench_core.analysis.simulation import Method, simulate
 from tests.bench_core.report.studies import crowd
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
@@ -43,7 +46,42 @@ def test_names_in_the_main_figure_overlap_nothing_with_fifteen_classifiers():
         names = [text.get_window_extent() for text in figure.axes[0].texts]
         key = figure.legends[0].get_window_extent()
         assert len(names) >= 10 and not any(first.overlaps(second) for first, second in combinations(names, 2))
+        for line in figure.axes[0].lines:
+            corners = line.get_transform().transform(line.get_path().vertices)
+            ink = np.linspace(corners[:-1], corners[1:], 400).reshape(-1, 2)
+            assert not any(name.count_contains(ink) for name in names)
         assert key.x0 >= 0 and not any(key.overlaps(axes.get_tightbbox()) for axes in figure.axes)
+
+
+def test_variants_differ_in_shade_and_marker():
+    palette = Palette.of([simulate([Method(name, variant=each) for name in "abcdefghijklmnop" for each in "xyz"])])
+    for name in palette.colours:
+        looks = [palette.line(name, variant) for variant in "xyz"]
+        assert closest_pair([look["color"] for look in looks], np.eye(3)) > 10
+        assert len({look["marker"] for look in looks}) == 3
+
+
+def test_a_figure_takes_the_callers_width_and_type():
+    study = simulate([Method("a_b", 0.99), Method("c", 0.7, 1e-5)], sizes=(6, 7, 8))
+    with matplotlib.rc_context({"font.size": 7, "font.family": "serif", "text.usetex": True}):
+        figure = study.figure("time_to_target", width=3.3)
+    label = figure.axes[0].yaxis.label
+    assert (figure.get_figwidth(), label.get_fontsize(), label.get_fontfamily()) == (3.3, 7, ["serif"])
+    assert min(axes.get_position().width for axes in figure.axes) * 3.3 > 1
+    with pytest.raises(InputError, match="in inches"):
+        study.figure("answer", width=240)
+
+
+def test_a_plugins_marks_read_out_their_method_and_coordinates():
+    def draw(figure, palette):
+        axes = figure.subplots()
+        axes.plot([4, 8], [0.0123, 2], **palette.line("mine", "big"))
+        axes.set(xlabel="Size", ylabel="Fit")
+        time_axis(axes.yaxis)
+        size_axis(axes.xaxis, [4, 8])
+
+    first, _ = marks_of(lay_out(Figure("f", "", draw), Palette.of([])))
+    assert (first.method, first.reading) == ("mine (big)", "mine (big)\nSize: 4\nFit: 12.3 ms")
 
 
 def test_a_plugins_log_axis_is_not_labelled_with_raw_mathtext():

@@ -9,6 +9,7 @@ import pytest
 
 from bench_core import SectionSpec
 from bench_core.report import Figure, Palette, Section, Table, summary, write_report, writer
+from bench_core.report.marks import marks_of
 from bench_core.report.rendering import lay_out
 from bench_core.report.sections import opening
 from tests.bench_core.analysis.simulation import Method, simulate
@@ -31,11 +32,10 @@ def report(tmp_path):
 def unrendered(monkeypatch):
     """Lay figures out without making their files, which is most of a report's cost."""
 
-    def render(block, palette):
-        lay_out(block, palette)
-        return {"png": b"", "pdf": b""}
+    def render(block, palette, salt):
+        return {"svg": b""}, marks_of(lay_out(block, palette))
 
-    monkeypatch.setattr(writer, "render_figure", render)
+    monkeypatch.setattr("bench_core.report.page.render_with_marks", render)
 
 
 def always(size, seed):
@@ -74,7 +74,7 @@ def test_a_hostile_name_stays_text_everywhere(report, tmp_path):
 def test_every_shape_of_study_gives_a_sound_report(report, methods, options, expected):
     page = report(simulate(methods, **options))
     assert expected in page
-    assert not re.search(r"\bnan\b", re.sub('base64,[^"]*', "", page))
+    assert not re.search(r"\bnan\b", re.sub('data-packed="[^"]*', "", page))
 
 
 @pytest.mark.usefixtures("unrendered")

@@ -1,3 +1,4 @@
+// Sorting and filtering tables.
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 function sortKey(cell) {
@@ -18,13 +19,22 @@ function sortBy(heading) {
   body.append(...keyed.map(([, row]) => row));
 }
 
+// A number must be a cell's whole value: 12 finds the size 12, and not 112 or 12.5%.
+function matches(cell, word) {
+  if (!/^[\d.,]+%?$/.test(word)) return cell.textContent.toLowerCase().includes(word);
+  const bare = (text) => text.replace(/[,%\s]/g, "");
+  return bare(cell.firstChild?.textContent ?? "") === bare(word);
+}
+
 function filterBy(input) {
-  const words = input.value.toLowerCase().split(/\s+/);
+  const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const row of input.parentElement.querySelector("tbody").rows) {
-    const text = [...row.cells].map((cell) => cell.textContent.toLowerCase()).join(" ");
-    row.hidden = !words.every((word) => text.includes(word));
+    row.hidden = !words.every((word) => [...row.cells].some((cell) => matches(cell, word)));
   }
 }
 
-for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
-for (const input of document.querySelectorAll("input")) input.addEventListener("input", () => filterBy(input));
+for (const heading of document.querySelectorAll(".table th")) {
+  heading.addEventListener("click", () => sortBy(heading));
+  heading.addEventListener("keydown", (event) => event.key === "Enter" && sortBy(heading));
+}
+for (const input of document.querySelectorAll(".table input")) input.addEventListener("input", () => filterBy(input));
