@@ -93,7 +93,7 @@ def _crossover_table(study: Study, found: list[Duel]) -> Table:
         names = [series.method + ", modelled" * (series.clock == "modelled") for series in (sooner, later)]
         size = crossover.size or (np.nan,) * 3
         rows.append(
-            (leader.dataset, leader.host, target, *names, _OUTCOMES[crossover.status], *size, *crossover.searched)
+            (leader.dataset, leader.host, target, *names, _OUTCOMES[crossover.status], *size, crossover.searched[1])
         )
     return table_of(
         study,
