@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_core.evaluate.clock import timed
-from bench_core.evaluate.copies import in_a_copy
+from bench_core.evaluate.copies import in_copies
+from bench_core.evaluate.cores import SpareCores
 from bench_core.evaluate.decisions import FEWEST_SINGLES, MOST_SINGLES, Decider, Decisions, spread_over
 from bench_core.evaluate.estimators import (
     Answers,
@@ -76,6 +77,7 @@ class Evaluation:
     runtime: str | None = None
     """The runtime model whose probe runs in the cell."""
     runtime_settings: dict[str, Any] = field(default_factory=dict)
+    spare: SpareCores = field(default_factory=SpareCores)
 
     def perform(self, registry: Registry) -> CellRecord:
         spec = registry.classifiers[self.classifier]
@@ -91,12 +93,13 @@ class Evaluation:
         trial = _Trial(spec, search, self.tune, budgets, probe)
         runs = [partial(trial.run, derive_seed(self.seed, "fold", at), split) for at, split in enumerate(data.splits)]
         # One fold's training inputs are another's test inputs, so each starts from a process that has met neither.
-        folds = [*map(in_a_copy, runs[:-1]), runs[-1]()]
+        folds = in_copies(runs, self.spare)
         record = _answers(folds, data, budgets)
         if self.shuffle:
             inputs = resolve(self.shuffle)(data.inputs, np.random.default_rng(derive_seed(self.seed, "shuffle")))
             again = trial.untimed_on(replace(data, inputs=inputs))
-            found = _answers([again.run(*each.args) for each in runs], data, budgets).metrics
+            reruns = [partial(again.run, *each.args) for each in runs]
+            found = _answers(in_copies(reruns, self.spare), data, budgets).metrics
             record = replace(record, shuffled=[metrics[self.metric] for metrics in found])
         if spec.timed and spec.uneven:
             record = replace(record, input_seconds=np.concatenate([fold.decisions[-1].input_seconds for fold in folds]))

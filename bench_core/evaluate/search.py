@@ -32,14 +32,18 @@ class Search:
         if len(self.candidates) > 1:
             tried = ((*self._validate(each, inputs, rows, seed), own, each) for own, each in self.candidates)
             _, fitted, choice, settings = max(tried, key=lambda result: result[0])
+        if hasattr(fitted, "begin_fit"):
+            fitted.finish_fit()  # type: ignore[union-attr]
         if fitted is None:
             fitted = fit(self.make(settings, seed), inputs, self.data, rows, self.metric)
         return fitted, choice
 
     def _validate(self, settings: Any, inputs: Any, rows: Integers, seed: int) -> tuple[float, Any]:
-        """The candidate's metric, and its estimator if that is already fitted on all rows."""
+        """The candidate's metric, and its estimator if its fit on all rows is done or begun."""
         labels, groups = self.data.labels[rows], None if self.data.groups is None else self.data.groups[rows]
-        if hasattr(estimator := self.make(settings, seed), "fit_and_validate"):
+        if hasattr(estimator := self.make(settings, seed), "begin_fit"):
+            return estimator.begin_fit(inputs, labels, groups, self.metric), estimator
+        if hasattr(estimator, "fit_and_validate"):
             return estimator.fit_and_validate(inputs, labels, groups, self.metric), estimator
         return cross_validate(partial(self._answer, settings, rows, seed), labels, groups, self.metric, seed), None
 

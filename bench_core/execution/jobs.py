@@ -1,8 +1,10 @@
 """What goes to a guarded process, and what comes back. Both are plain data, never a plugin's classes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Protocol, TypeVar
 
+from bench_core.evaluate.cores import SpareCores
+from bench_core.evaluate.evaluation import Evaluation
 from bench_core.execution.fingerprints import Code
 from bench_core.execution.usage import Usage
 from bench_core.plugin.registry import Origin, Registry
@@ -34,6 +36,16 @@ class Job(Generic[T]):
     origins: tuple[Origin, ...]
     code: Code
     limits: Limits
+
+    @property
+    def spare(self) -> SpareCores:
+        return self.task.spare if isinstance(self.task, Evaluation) else SpareCores()
+
+    def sharing(self, spare: SpareCores) -> "Job":
+        """The job, with leave to borrow these cores if it can use them."""
+        if not isinstance(self.task, Evaluation):
+            return self
+        return Job(replace(self.task, spare=spare), self.origins, self.code, self.limits)
 
 
 @dataclass(frozen=True)

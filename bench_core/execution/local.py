@@ -9,11 +9,14 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from tempfile import TemporaryDirectory
 from typing import Self
 
 from bench_core.code.announcing import RUN, RUN_VARIABLE
+from bench_core.evaluate.cores import SpareCores
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.preloading import flavour_of
+from bench_core.files.folders import cache_folder
 from bench_core.plugin.helpers import path_without_plugins
 from bench_core.store.records import Status
 
@@ -124,11 +127,17 @@ class LocalPool:
         return self._workers[-1]
 
     def run_all(self, jobs: Mapping[str, Job], workers: int) -> Iterator[tuple[str, Outcome]]:
-        """Outcomes by key, as they finish."""
+        """Outcomes by key, as they finish. A worker that has no job left offers its core to those that run."""
         threads = ThreadPoolExecutor(workers)
-        try:
-            keys = {threads.submit(self.run, job): key for key, job in jobs.items()}
-            for future in as_completed(keys):
-                yield keys.pop(future), future.result()
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+        with TemporaryDirectory(dir=cache_folder("cores"), ignore_cleanup_errors=True) as folder:
+            spare = SpareCores(folder)
+            try:
+                keys = {threads.submit(self.run, job.sharing(spare)): key for key, job in jobs.items()}
+                for _ in range(workers - len(keys)):
+                    spare.offer()
+                for future in as_completed(keys):
+                    if len(keys) <= workers:
+                        spare.offer()
+                    yield keys.pop(future), future.result()
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)

@@ -12,9 +12,10 @@ import platform
 import signal
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
@@ -82,16 +83,22 @@ class Supervisor:
         sender.close()
         family = Family(pid)
         try:
-            outcome = self._watch(family, results, job.limits)
+            outcome = self._watch(family, results, job.limits, partial(job.spare.lent_to, pid))
         finally:
             results.close()
             exit_code, peak = family.end()
+            job.spare.reclaim(pid)
         if outcome is None:
             outcome = Outcome(Status.CRASHED, message=cause_of_death(exit_code), interrupted=exit_code in _FROM_OUTSIDE)
         return replace(outcome, peak_memory_bytes=peak)
 
-    def _watch(self, family: Family, results: Connection, limits: Limits) -> Outcome | None:
-        """Wait for the child's outcome, or for a limit. None means that the child died without a word."""
+    def _watch(
+        self, family: Family, results: Connection, limits: Limits, borrowed: Callable[[], int]
+    ) -> Outcome | None:
+        """Wait for the child's outcome, or for a limit. None means that the child died without a word.
+
+        Each core that it has `borrowed` brings the memory of the worker that left it idle.
+        """
         deadline = time.monotonic() + limits.seconds
         while True:
             ready = wait([self._client, results], _POLL_SECONDS)
@@ -105,7 +112,7 @@ class Supervisor:
                 return None
             if time.monotonic() > deadline:
                 return Outcome(Status.TIMEOUT, message=f"it ran for more than timeout={limits.seconds:g} seconds")
-            if family.exceeds(limits.memory_gib * 2**30):
+            if family.exceeds(limits.memory_gib * 2**30 * (1 + borrowed())):
                 return Outcome(Status.OUT_OF_MEMORY, message=f"it used more than memory_gib={limits.memory_gib:g}")
 
 

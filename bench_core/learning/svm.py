@@ -1,13 +1,13 @@
 """The support vector machine that all classifiers share. scikit-learn fits it; a decision is a matrix product."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn import config_context
-from sklearn.svm import SVC
 
 from bench_core.learning.folds import validation_splits
 from bench_core.learning.products import Features, InnerProducts, squared_norms
@@ -62,6 +62,15 @@ class Svm:
         metric: Metric = "accuracy",
     ) -> "Svm":
         """`validation` becomes the metric that the chosen settings reached in cross-validation."""
+        self.begin_fit(features, labels, groups, metric)
+        self.finish_fit()
+        return self
+
+    def begin_fit(
+        self, features: Features, labels: NDArray[np.integer], groups: NDArray | None, metric: Metric
+    ) -> float:
+        """Choose the settings, and return `validation`. The fit on all rows is left to `finish_fit`."""
+        self._last_step: Callable[[], None] | None = None
         self.classes, labels = np.unique(labels, return_inverse=True)
         self.solver = Solver(metric, len(self.classes), self.recipe)
         is_sparse = sparse.issparse(features)
@@ -71,7 +80,7 @@ class Svm:
         self.tuned: dict[str, float] = {}
         self.weights, self.bias, self.validation = np.zeros((features.shape[1], 1)), np.zeros(1), 0.0
         if len(self.classes) == 1:
-            return self
+            return self.validation
         if not np.isfinite(features.data if is_sparse else features).all():
             raise ValueError("the features hold NaN or infinity")
         self.mean = self.scale = None
@@ -80,11 +89,19 @@ class Svm:
             # A column that varies by rounding error alone must not be magnified.
             self.scale = np.where(spread > 1e-9 * np.maximum(1, np.abs(self.mean)), spread, np.inf)
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            (self._fit_libsvm if self.in_duels else self._fit_liblinear)(self._scaled(features), labels, groups)
+            tune = self._tune_libsvm if self.in_duels else self._tune_liblinear
+            self._last_step = tune(self._scaled(features), labels, groups)
+        return self.validation
+
+    def finish_fit(self) -> None:
+        if self._last_step is None:
+            return
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            self._last_step()
+        self._last_step = None
         if self.kernel == "linear" and self.scale is not None and not self._keeps_vectors:
             self.weights = self.weights / self.scale[:, None]
             self.bias = self.bias - self.mean @ self.weights
-        return self
 
     def fit_and_validate(
         self, features: Features, labels: NDArray[np.integer], groups: NDArray | None, metric: Metric
@@ -141,54 +158,72 @@ class Svm:
         self.tuned["C"] = self.recipe.c_grid[merits.argmax()] if merits.any() else 1.0
         return self.tuned["C"]
 
-    def _fit_liblinear(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
+    def _tune_liblinear(self, features: Features, labels: NDArray, groups: NDArray | None) -> Callable[[], None]:
         # The grid of C suits sparse rows of about unit length.
         length = (np.sqrt(squared_norms(features).mean()) or 1.0) if sparse.issparse(features) else 1.0
         features = features / length
         splits = self._splits(labels, groups)
         c = self._choose_c(self.solver.linear_merits(features, labels, splits), splits)
+        return partial(self._fit_liblinear, c, features, labels, length)
+
+    def _fit_liblinear(self, c: float, features: Features, labels: NDArray, length: float) -> None:
         model = self.solver.liblinear(c, features, labels)
         self.weights, self.bias = np.ascontiguousarray(model.coef_.T) / length, model.intercept_
 
-    def _fit_libsvm(self, features: Features, labels: NDArray, groups: NDArray | None) -> None:
+    def _tune_libsvm(self, features: Features, labels: NDArray, groups: NDArray | None) -> Callable[[], None]:
         sample = np.sort(np.random.default_rng(self.seed).permutation(len(labels))[:MOST_TUNING_ROWS])
         splits = self._splits(labels[sample], None if groups is None else groups[sample])
-        if self.kernel == "rbf":
-            model = self._fit_rbf(features, labels, sample, splits)
-            self.duals, self.bias = duels_of(model)
-            vectors = features[model.support_]
-            self.products, self.vector_norms = InnerProducts(vectors), squared_norms(vectors)
-            return
-        gram = features if self.kernel == "precomputed" else InnerProducts(features)(features)
-        variance = _variance(gram.diagonal().mean(), gram.mean())
-        c = self._choose_c(
-            self.solver.kernel_merits(gram[np.ix_(sample, sample)] / variance, labels[sample], splits), splits
-        )
-        model = self.solver.fit_gram(c / variance, gram, labels)
-        self.support, (self.duals, self.bias) = model.support_, duels_of(model)
-        if self.kernel == "linear" and self._keeps_vectors:
-            self.products = InnerProducts(features[self.support])
-        elif self.kernel == "linear":
-            self.weights = features[self.support].T @ self.duals
-
-    def _fit_rbf(self, features: Features, labels: NDArray, sample: NDArray, splits: Splits) -> SVC:
-        rows = features if len(labels) <= MOST_GRAM_ROWS else features[sample]
-        norms = squared_norms(rows)
-        distances = _squared_distances(rows, InnerProducts(rows), norms)
-        sampled = distances if len(distances) == len(sample) else distances[np.ix_(sample, sample)]
-        if self.recipe.gamma_grid is None:
-            gammas = np.array([1 / _variance(norms.mean(), rows.shape[1] * rows.mean() ** 2)])
+        if self.kernel == "precomputed":
+            table, variance = features[np.ix_(sample, sample)], _variance(features.diagonal().mean(), features.mean())
         else:
-            gammas = np.array(self.recipe.gamma_grid) / _variance(norms.mean(), norms.mean() - distances.mean() / 2)
+            table, centre = self._table(features[sample]), np.asarray(features.mean(axis=0))
+            variance = _variance(squared_norms(features).mean(), centre @ centre)
+        if self.kernel == "rbf":
+            c = self._choose_width(self._widths(features, variance), table, labels[sample], splits)
+        else:
+            c = self._choose_c(self.solver.kernel_merits(table / variance, labels[sample], splits), splits) / variance
+        return partial(self._fit_libsvm, c, features, labels, table if len(sample) == len(labels) else None)
+
+    def _table(self, rows: Features) -> NDArray[np.float64]:
+        """Of every two rows: the squared distance for an RBF kernel, and otherwise the kernel itself."""
+        if self.kernel == "rbf":
+            return _squared_distances(rows, InnerProducts(rows), squared_norms(rows))
+        return rows if self.kernel == "precomputed" else InnerProducts(rows)(rows)
+
+    def _widths(self, features: Features, variance: float) -> NDArray[np.float64]:
+        if self.recipe.gamma_grid is None:
+            return np.array([1 / _variance(squared_norms(features).mean(), features.shape[1] * features.mean() ** 2)])
+        return np.array(self.recipe.gamma_grid) / variance
+
+    def _choose_width(self, gammas: NDArray, distances: NDArray, labels: NDArray, splits: Splits) -> float:
+        """Returns the C that goes with it."""
         merits = np.column_stack(
-            [self.solver.kernel_merits(np.exp(-gamma * sampled), labels[sample], splits) for gamma in gammas]
+            [self.solver.kernel_merits(np.exp(-gamma * distances), labels, splits) for gamma in gammas]
         )
         column = merits.argmax() % len(gammas)
         c = self._choose_c(merits[:, column], splits)
-        gamma = self.tuned["gamma"] = float(gammas[column])
-        if rows is features:
-            return self.solver.fit_gram(c, np.exp(-gamma * distances), labels)
-        return self.solver.libsvm(kernel="rbf", C=c, gamma=gamma).fit(small_indices(features), labels)
+        self.tuned["gamma"] = float(gammas[column])
+        return c
+
+    def _fit_libsvm(self, c: float, features: Features, labels: NDArray, table: NDArray | None) -> None:
+        """`table` is given if tuning has made it for all rows."""
+        if self.kernel == "rbf" and len(labels) > MOST_GRAM_ROWS:
+            model = self.solver.libsvm(kernel="rbf", C=c, gamma=self.tuned["gamma"]).fit(
+                small_indices(features), labels
+            )
+        else:
+            table = self._table(features) if table is None else table
+            model = self.solver.fit_gram(
+                c, np.exp(-self.tuned["gamma"] * table) if self.kernel == "rbf" else table, labels
+            )
+        self.support, (self.duals, self.bias) = model.support_, duels_of(model)
+        if self.kernel == "precomputed":
+            return
+        vectors = features[self.support]
+        if self.kernel == "rbf" or self._keeps_vectors:
+            self.products, self.vector_norms = InnerProducts(vectors), squared_norms(vectors)
+        else:
+            self.weights = vectors.T @ self.duals
 
 
 def _variance(mean_square: float, squared_mean: float) -> float:

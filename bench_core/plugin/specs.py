@@ -63,6 +63,8 @@ class ClassifierSpec:
     - `decision_function(inputs)` or `predict_proba(inputs)`, as in scikit-learn, for the metrics that rank.
     - `fit_and_validate(inputs, labels, groups, metric) -> float`: a fit that also returns its metric in
       cross-validation. `tune` then computes the features of each value once.
+    - `begin_fit`, with the same arguments and result, and `finish_fit()`: that fit in two steps, of which only the
+      best value takes the second.
     - `predict(inputs, budget)`, if `budget` is declared. `MajorityVote` supplies it for repeated trials.
     - `workload(inputs, budget) -> dict[str, float]`, if `workload` is declared: what one decision asks of a device,
       and the measured seconds per input of its classical stages.

@@ -123,7 +123,7 @@ def _store(planned: Plan) -> Store:
 
 
 def _workers(planned: Plan, jobs: int) -> int:
-    if jobs <= 1:
+    if not jobs:
         return 1
     return planned.config.workers or max(1, provenance.usable_cores() // planned.config.threads)
 

@@ -176,6 +176,40 @@ def test_real_runs_whose_budgets_differ_show_no_change_at_the_budget_that_they_s
     assert "budgets from [100, 1000, 10000] to [100, 1000, 3000]" in page and "significantly for none" in page
 
 
+MEETING = """
+import os, time
+from pathlib import Path
+import bench_core
+
+@bench_core.classifier("meeting", kinds="vector")
+class Meeting:
+    company: int = 2
+
+    def fit(self, inputs, labels):
+        with open("arrivals", "a") as file:
+            file.write(".")
+        while os.path.getsize("arrivals") < self.company:
+            time.sleep(0.01)
+        self.threshold = inputs.mean()
+
+    def predict(self, inputs):
+        return inputs.mean(axis=1) > self.threshold
+"""
+
+
+@pytest.mark.parametrize("classifiers", ["[meeting]", "[meeting,centroid]"])
+def test_idle_workers_take_folds_of_a_running_cell_and_change_no_answer(bench, classifiers):
+    """No fold of `meeting` ends before another has begun."""
+    bench.write("plug/meeting.py", MEETING)
+    run = ("--plugin=plug/meeting.py", f"classifiers={classifiers}", "dataset.width=2", "dataset.folds=4", "timeout=60")
+    answers = []
+    for settings in (["workers=2"], ["workers=1", "classifier.meeting.company=1"]):
+        assert bench.toy(*run, *settings).code == 0
+        study = bench_core.load_study(bench.out)
+        answers.append(study.cell(study.results["cell"][0]).predictions.tolist())
+    assert answers[0] == answers[1]
+
+
 def test_what_a_machine_lacks_stops_a_local_run_but_not_one_for_a_cluster(bench):
     lacking = "def lacking(settings): raise bench_core.InputError('no GPU here')\n\n@bench_core"
     source = PLUGIN_WITH_HELPER.replace("@bench_core", lacking).replace('"vector"', '"vector", runs_here=lacking')

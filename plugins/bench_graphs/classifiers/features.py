@@ -40,10 +40,13 @@ class FeatureClassifier:
         self.learner.fit(self._training_features(inputs), labels, groups, metric)
         return self
 
-    def fit_and_validate(
-        self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None, metric: Metric
-    ) -> float:
-        return self.learner.fit_and_validate(self._training_features(inputs), labels, groups, metric)
+    def begin_fit(self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None, metric: Metric) -> float:
+        begin = self.learner.begin_fit if isinstance(self.learner, Svm) else self.learner.fit_and_validate
+        return begin(self._training_features(inputs), labels, groups, metric)
+
+    def finish_fit(self) -> None:
+        if isinstance(self.learner, Svm):
+            self.learner.finish_fit()
 
     def predict(self, inputs: Graphs | GraphPairs) -> NDArray[np.integer]:
         return self.learner.predict(self._join(self._describe(inputs)))
