@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 NUMBA_NUM_THREADS=1 \
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint test-slow test-install test-asv bench bench-scale dev constraints
+.PHONY: run test lint test-slow test-install test-asv test-bench bench bench-scale dev constraints
 
 run: .venv/.run  ## The vertex-minor study; ARGS='seeds=5' adds settings
 	$(BIN)/python -m bench_core suite=vertex_minor $(ARGS)
@@ -27,6 +27,9 @@ test-install: .venv/.dev  ## A wheel, and an install from git, each in a clean e
 test-asv: .venv/.dev  ## asv check, and one quick benchmark
 	$(BIN)/asv check --python=same
 	$(BIN)/asv run --python=same --quick --dry-run --show-stderr --bench "VertexMinor.*'spectral', 8"
+
+test-bench: .venv/.dev  ## The harness of `make bench`, on one tiny row
+	$(BIN)/python -m suites.peers orbits
 
 bench: .venv/.peers  ## Every engine beside its fastest peer; ARGS='gbs solver' picks topics
 	$(BIN)/python -m suites.peers $(ARGS)

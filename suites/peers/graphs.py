@@ -1,6 +1,5 @@
 """Graph kernels, graphlet counts, a spectral trial and the TU reader, beside GraKeL, ORCA and networkx."""
 
-import os
 from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import replace
@@ -15,7 +14,6 @@ from grakel import GraphletSampling, ShortestPath, WeisfeilerLehman, WeisfeilerL
 from grakel.datasets.base import read_data
 from numpy.typing import NDArray
 
-from bench_core import InputError, fetch_archive
 from bench_graphs import (
     Counts,
     GraphPairs,
@@ -27,10 +25,10 @@ from bench_graphs import (
     subtree_counts,
 )
 from bench_graphs.classifiers.spectral import SpectralLc
-from bench_graphs.datasets.tu import find_set
 from bench_graphs.features.graphlet_shapes import shape_matrices
-from bench_graphs.settings import WL_ITERATIONS, SpectralLcSettings, TuSettings
+from bench_graphs.settings import WL_ITERATIONS, SpectralLcSettings
 from suites.peers.comparison import Comparison
+from suites.peers.tu_sets import available
 
 TU_SETS = ("MUTAG", "ENZYMES", "IMDB-BINARY")
 
@@ -39,13 +37,8 @@ def comparisons(seed: int) -> Iterator[Comparison]:
     rng = np.random.default_rng(seed)
     small = _random_graphs(1000, 12, rng)
     yield from _kernels("1,000 graphs of 12 vertices", small, labelled=False, target=20)
-    for name in TU_SETS:
-        try:
-            stem = _locate(name)
-        except InputError as error:
-            print(f"Left out {name}: {str(error).splitlines()[0]}")
-            continue
-        graphs, _ = read_tu(stem.parent)
+    for stem in available(*TU_SETS):
+        name, (graphs, _) = stem.name, read_tu(stem.parent)
         yield from _kernels(
             name, graphs.without("edge_labels").to_networkx(), labelled=graphs.labels is not None, target=5
         )
@@ -61,15 +54,6 @@ def comparisons(seed: int) -> Iterator[Comparison]:
 
 def _random_graphs(count: int, vertices: int, rng: np.random.Generator) -> list[nx.Graph]:
     return [nx.gnp_random_graph(vertices, rng.uniform(0.15, 0.9), int(rng.integers(2**32))) for _ in range(count)]
-
-
-def _locate(name: str) -> Path:
-    folder = Path(os.environ.get("BENCH_DATA", "$BENCH_DATA")) / "tu"
-    for path in (folder / name, folder / f"{name}.zip"):
-        if path.exists():
-            return find_set(path, name)
-    url = os.environ.get("BENCH_TU_URL", TuSettings.url).replace("{name}", name)
-    return find_set(fetch_archive(url, name, "Set BENCH_DATA to a folder that holds tu/NAME."), name)
 
 
 def _grakel_input(graphs: list[nx.Graph]) -> list[list[Any]]:

@@ -7,14 +7,22 @@ from typing import Any
 
 import pandas as pd
 
+from bench_core.analysis.ranks import ranking
 from bench_core.analysis.soonest import Race
-from bench_core.analysis.targets import targets_of
 from bench_core.report.answer import device
 from bench_core.report.answer.across import rank_sentences
 from bench_core.report.answer.phrases import MOST_NAMES, variants_in
 from bench_core.report.answer.soonest import nobody
 from bench_core.report.blocks import Table, Verdict
-from bench_core.report.formats import capitalised, format_ratio, format_seconds, format_size, format_target, join_words
+from bench_core.report.formats import (
+    capitalised,
+    counted,
+    format_ratio,
+    format_seconds,
+    format_size,
+    format_target,
+    join_words,
+)
 from bench_core.report.views import View, spread, views
 from bench_core.store.study import Study
 
@@ -66,19 +74,24 @@ def _doubts(view: View, race: Race) -> Iterator[str]:
 
 
 def _of_several(study: Study, found: list[View]) -> Iterator[str]:
+    ranks, _, tests = ranking(study)
     yield from islice(rank_sentences(study), 1)
+    if len(ranks) > 1 and not any(test.different and test.first == ranks.index[0] for test in tests):
+        yield "That lead is not shown to be more than luck."
     winners = Counter(view.headline.measured[0].key.method for view in found if view.headline)
     if winners:
-        listed = join_words((f"{name} on {count:,}" for name, count in winners.most_common()), MOST_NAMES)
-        yield f"The fastest to the highest target that is reached: {listed} of the {len(found):,} datasets."
+        listed = join_words(
+            (f"{name} on {counted(count, 'dataset')}" for name, count in winners.most_common()), MOST_NAMES
+        )
+        yield f"The fastest to a dataset's highest reached target is {listed}."
 
 
 def fastest(study: Study, most_targets: int = MOST_TARGETS) -> Table | None:
-    """A row for each size, or for each of several datasets, and a column for each target."""
+    """A row for each size, or for each of several datasets, and a column for each target that is reached."""
     found = [view for view in views(study) if view.races]
-    if not any(race.winner for view in found for race in view.races):
+    if not (reached := sorted({race.target for view in found for race in view.races if race.winner})):
         return None
-    targets = {format_target(target): target for target in targets_of(study)[-most_targets:]}
+    targets = {format_target(target): target for target in reached[-most_targets:]}
     label, rows = capitalised(study.size_label), []
     for view in found:
         races = {(race.size, race.target): race for race in view.races}

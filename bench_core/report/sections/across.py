@@ -9,6 +9,7 @@ import pandas as pd
 
 from bench_core.analysis.across import Overall, entries, overall
 from bench_core.analysis.evidence import grouped
+from bench_core.analysis.names import Key
 from bench_core.analysis.ranks import Ranking, rank_tests, ranking
 from bench_core.metrics import METRIC_NAMES
 from bench_core.report.answer.across import across_table, rank_sentences
@@ -30,7 +31,7 @@ def across_datasets(study: Study) -> Section | None:
     blocks: list[Block] = [across_table(study), " ".join(rank_sentences(study)), *what_is_read(study)]
     rows = overall(study)
     if len(ranking(study).ranks) > 1:
-        blocks.append(_rank_figure(ranking(study), {row.key.method: row.key.classifier for row in rows}))
+        blocks.append(_rank_figure(ranking(study), {row.key.method: row.key for row in rows}))
         fields = [Field("first", "Method"), Field("second", "Against")]
         fields += [Field(name, name.title()) for name in ("wins", "ties", "losses")]
         fields += [
@@ -45,7 +46,7 @@ def across_datasets(study: Study) -> Section | None:
     return Section("Across the datasets", blocks)
 
 
-def _rank_figure(found: Ranking, classifiers: dict[str, str]) -> Figure:
+def _rank_figure(found: Ranking, keys: dict[str, Key]) -> Figure:
     count, cliques = len(found.ranks), found.cliques()
     half, top = (count + 1) // 2, 0.9 + 0.45 * len(cliques)
     names = {method: fill(f"{method}, {rank:.2f}", 36) for method, rank in found.ranks.items()}
@@ -56,12 +57,20 @@ def _rank_figure(found: Ranking, classifiers: dict[str, str]) -> Figure:
         for place, (method, rank) in enumerate(found.ranks.items()):
             is_left = place < half
             depth, edge = top + step * (place if is_left else count - 1 - place), 1 if is_left else count
-            colour = palette.colour(classifiers[str(method)])
-            axes.plot([rank, rank, edge], [0, depth, depth], color=colour, linewidth=1, clip_on=False)
+            style = palette.line(keys[str(method)].classifier, keys[str(method)].variant)
+            axes.plot(
+                [rank, rank, edge],
+                [0, depth, depth],
+                color=style["color"],
+                gid=style["gid"],
+                linewidth=1,
+                clip_on=False,
+            )
             side: dict[str, Any] = {
                 "xytext": (-4 if is_left else 4, 0),
                 "ha": "right" if is_left else "left",
                 "va": "center",
+                "gid": style["gid"],
             }
             axes.annotate(names[method], (edge, depth), textcoords="offset points", annotation_clip=False, **side)
         for level, clique in enumerate(cliques):
@@ -96,7 +105,13 @@ def _time_figure(study: Study, rows: list[Overall]) -> Figure:
                 axes.plot(row.fit_seconds if is_fit else row.seconds, row.mean, **style)
             for row in (row for row in rows if not row.host):
                 style = palette.line(row.key.classifier, row.key.variant)
-                axes.axhline(row.mean, color=style["color"], linestyle=":", label=f"{style['label']}, without a time")
+                axes.axhline(
+                    row.mean,
+                    color=style["color"],
+                    gid=style["gid"],
+                    linestyle=":",
+                    label=f"{style['label']}, without a time",
+                )
             axes.set(xlabel="Time to fit" if is_fit else "Time per decision", title=host if len(hosts) > 1 else "")
             time_axis(axes.xaxis)
             axes.margins(0.12)

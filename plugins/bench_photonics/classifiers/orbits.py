@@ -58,8 +58,9 @@ def tally_orbits(blocks: Iterable[Block], inputs: int, graphs: int, max_photons:
     orbits = len(list_orbits(max_photons))
     tallies = np.zeros((inputs, graphs, orbits + max_photons + 1), dtype=np.int64)
     for block in blocks:
-        for side, patterns in enumerate(block.counts):
-            _tally(patterns, block.members, side, codes, columns, orbits, tallies)
+        for side, (patterns, flags) in enumerate(zip(block.counts, block.lit, strict=False)):
+            lit = np.ones(patterns.shape[:2], np.bool_) if flags is None else flags
+            _tally(patterns, lit, block.members, side, codes, columns, orbits, tallies)
     return tallies
 
 
@@ -79,13 +80,25 @@ def _codes(max_photons: int) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
 
 @compiled
 def _tally(
-    patterns: NDArray, members: NDArray, side: int, codes: NDArray, columns: NDArray, orbits: int, tallies: NDArray
+    patterns: NDArray,
+    lit: NDArray,
+    members: NDArray,
+    side: int,
+    codes: NDArray,
+    columns: NDArray,
+    orbits: int,
+    tallies: NDArray,
 ) -> None:
     graphs, shots, modes = patterns.shape
     beyond = np.uint32(len(codes) - 1)
+    chosen = np.empty(shots, np.uint32)
     for graph in range(graphs):
-        tally = tallies[members[graph], side]
-        for shot in range(shots):
+        tally, found = tallies[members[graph], side], 0
+        for each in range(shots):  # Most shots are the vacuum, but a branch on that would often be guessed wrong.
+            chosen[np.uint32(found)] = each
+            found += lit[graph, each]
+        tally[0] += shots - found
+        for shot in chosen[:found]:
             code = 0
             for mode in range(modes):
                 code += codes[min(np.uint32(patterns[graph, shot, mode]), beyond)]

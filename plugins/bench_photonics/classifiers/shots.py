@@ -1,6 +1,6 @@
 """The shots of a batch of inputs, in blocks that fit the cache, so that memory does not grow with the budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Block(NamedTuple):
     """The number of the first shot."""
     counts: list[NDArray[np.int32]]
     """For each graph of an input, photon counts of shape (members, shots, modes)."""
+    lit: Sequence[NDArray[np.bool_] | None] = (None, None)
+    """For each graph, where that is known, flags of shape (members, shots) that are false only for the vacuum."""
 
 
 def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings, seed: int) -> Iterator[Block]:
@@ -50,11 +52,13 @@ def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings,
             chosen = members[first : first + together]
             for start in range(0, shots, most):
                 counts = [np.empty((len(chosen), min(most, shots - start), width), np.int32) for width in modes]
+                lit = []
                 for source, patterns, dark in zip(sources, counts, dark_states, strict=True):
+                    flags = source.fill(first, patterns) if source else None
+                    lit.append(None if detectors.dark_counts else flags)
                     if source:
-                        source.fill(first, patterns)
                         detectors.apply(patterns, dark[first : first + together])
-                yield Block(chosen, start, counts)
+                yield Block(chosen, start, counts, lit)
 
 
 def same_sizes(*batches: Graphs) -> list[NDArray[np.intp]]:

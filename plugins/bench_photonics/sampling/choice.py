@@ -16,8 +16,11 @@ from bench_photonics.settings import Sampler, check_modes
 
 
 class Source(Protocol):
-    def fill(self, first: int, counts: NDArray[np.int32]) -> None:
-        """Write the next shots of the graphs from `first` on into `counts`, of shape (graphs, shots, modes)."""
+    def fill(self, first: int, counts: NDArray[np.int32]) -> NDArray[np.bool_] | None:
+        """Write the next shots of the graphs from `first` on into `counts`, of shape (graphs, shots, modes).
+
+        It may return a flag for each shot, which is false only for the vacuum.
+        """
 
 
 class Light(NamedTuple):

@@ -44,9 +44,10 @@ class WalkSampler:
         fill_chains(modes, rows, arcs, vertices, stretch)
         self._arguments = rows, arcs, vertices, amplitude**2, long_rate, endings, transmissivity, states
 
-    def fill(self, first: int, counts: NDArray[np.int32]) -> None:
-        """Write the next shots of the graphs from `first` on into `counts`, of shape (graphs, shots, modes)."""
-        _fill(*self._arguments, first, block_shots(counts.shape[2]), counts)
+    def fill(self, first: int, counts: NDArray[np.int32]) -> NDArray[np.bool_]:
+        lit = np.zeros(counts.shape[:2], np.bool_)
+        _fill(*self._arguments, first, block_shots(counts.shape[2]), counts, lit)
+        return lit
 
 
 @compiled
@@ -79,6 +80,7 @@ def _fill(
     first: int,
     block: int,
     counts: NDArray,
+    lit: NDArray,
 ) -> None:
     graphs, shots, modes = counts.shape
     paths = np.empty((2 * len(endings), ABREAST), np.uint32)
@@ -89,12 +91,12 @@ def _fill(
         own_rows, own_vertices = rows[graph * modes :], vertices[graph * modes :]
         state = states[graph]
         for start in range(0, shots, block):
-            part = counts[graph - first, start : start + block]
+            part, part_lit = counts[graph - first, start : start + block], lit[graph - first, start : start + block]
             for shot in range(len(part)):
                 for mode in range(modes):
                     part[shot, mode] = 0
             for root in range(modes):
-                state = _add_edges(own_rows, arcs, root, edge_rate, transmissivity, state, part)
+                state = _add_edges(own_rows, arcs, root, edge_rate, transmissivity, state, part, part_lit)
                 state, proposals = poisson(state, len(part) * long_rate * own_vertices[root].rate)
                 if proposals == 0:
                     continue
@@ -113,7 +115,7 @@ def _fill(
                             for walk in range(walking - ending, walking):
                                 state, luck = uniform(state)
                                 if luck < chances[walk] * closing[paths[length - 1, walk]]:
-                                    state = _add_walk(paths, walk, length, transmissivity, state, part)
+                                    state = _add_walk(paths, walk, length, transmissivity, state, part, part_lit)
                             walking -= ending
                 for arc in range(own_rows[root], own_rows[root + 1]):
                     closing[arcs[arc].neighbour] = 0.0
@@ -122,7 +124,14 @@ def _fill(
 
 @compiled
 def _add_edges(
-    rows: NDArray, arcs: NDArray, root: int, rate: float, transmissivity: NDArray, state: np.uint64, counts: NDArray
+    rows: NDArray,
+    arcs: NDArray,
+    root: int,
+    rate: float,
+    transmissivity: NDArray,
+    state: np.uint64,
+    counts: NDArray,
+    lit: NDArray,
 ) -> np.uint64:
     """Add the photon pairs of the edges from `root` to itself and to later vertices."""
     shots = len(counts)
@@ -139,6 +148,7 @@ def _add_edges(
             state, place = uniform(state)
             shot = np.int64(place * shots)
             luck = place * shots - shot
+            lit[np.uint64(shot)] = True
             counts[np.uint64(shot), here] += luck < kept_here
             counts[np.uint64(shot), there] += (kept_from <= luck) & (luck < kept_to)
     return state
@@ -180,11 +190,12 @@ def _binomial(state: np.uint64, tries: int, chance: float) -> tuple[np.uint64, i
 
 @compiled
 def _add_walk(
-    paths: NDArray, walk: int, length: int, transmissivity: NDArray, state: np.uint64, counts: NDArray
+    paths: NDArray, walk: int, length: int, transmissivity: NDArray, state: np.uint64, counts: NDArray, lit: NDArray
 ) -> np.uint64:
     """Add a walk's surviving photons to a random shot."""
     state, place = uniform(state)
     shot = np.uint64(np.int64(place * len(counts)))
+    lit[shot] = True
     for step in range(length):
         state, luck = uniform(state)
         counts[shot, paths[step, walk]] += luck < transmissivity[paths[step, walk]]
