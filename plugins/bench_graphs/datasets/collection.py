@@ -58,5 +58,5 @@ def _chosen(data: Data, settings: TuSettings) -> Data:
     if kept.all():
         return data
     ids = np.arange(1, len(kept) + 1) if data.ids is None else data.ids
-    note = f"{data.note} Left out by their size or class: {np.sum(~kept):,}."
+    note = f"{data.note} Their size or class leaves {np.sum(~kept):,} out."
     return replace(data, inputs=data.inputs[kept], labels=data.labels[kept], ids=ids[kept], note=note)
