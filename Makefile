@@ -1,6 +1,8 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
+# GraKeL's latest release declares Python 3.12 as its last, but builds from source and passes our tests on later ones.
+GRAKEL := $(INSTALL) --ignore-requires-python grakel
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 NUMBA_NUM_THREADS=1 \
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
@@ -40,19 +42,22 @@ bench-scale: .venv/.run  ## The framework's cost for a cell, memory at ten times
 dev: .venv/.dev  ## Install the development tools, asv among them
 
 constraints: .venv/.peers  ## Pin what is installed now
-	$(BIN)/python -m pip freeze --all --exclude-editable --exclude pip | sed 's/+cpu$$//' > constraints.txt
+	$(BIN)/python -m pip freeze --all --exclude-editable --exclude pip | sed -E 's/\+cpu$$//; /^(cuda-|nvidia-|triton=)/d' > constraints.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e .
+	-$(GRAKEL)
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e '.[chem,cluster,dev]'
+	$(GRAKEL)
 	touch $@ .venv/.run
 
 .venv/.peers: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e '.[chem,cluster,dev,peers]'
+	$(GRAKEL)
 	touch $@ .venv/.dev .venv/.run

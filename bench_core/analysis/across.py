@@ -55,7 +55,7 @@ def entries(study: Study) -> dict[str, dict[str, Entry]]:
 
 def methods_of(study: Study) -> list[str]:
     """In the order of the run, with those that never finished."""
-    return list(dict.fromkeys(map(method_name, study.results["classifier"], study.results["variant"])))
+    return list(dict.fromkeys(map(method_name, study.results["classifier"], study.results["variant"], strict=True)))
 
 
 @per_study

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, wraps
 from itertools import groupby
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,9 +17,6 @@ from bench_core.analysis.sampling import Floats, Partition, Sample
 from bench_core.metrics import contributions, evaluate, imbalance, needs_scores
 from bench_core.store.records import CellRecord, PointRecord
 from bench_core.store.study import Study
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class Origin(NamedTuple):
@@ -95,7 +92,7 @@ class Evidence:
         return float(self.sample.mean(self.hits[-1]))
 
 
-def per_study(function: Callable[Concatenate[Study, P], T]) -> Callable[Concatenate[Study, P], T]:
+def per_study[**P, T](function: Callable[Concatenate[Study, P], T]) -> Callable[Concatenate[Study, P], T]:
     """Remember a function's results for as long as the study lives. Callers must not change them."""
     memory: WeakKeyDictionary[Study, dict[Any, T]] = WeakKeyDictionary()
     signature = inspect.signature(function)
@@ -112,7 +109,7 @@ def per_study(function: Callable[Concatenate[Study, P], T]) -> Callable[Concaten
     return remembered
 
 
-def grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
+def grouped[T](items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
     """Items by key, both in order of appearance."""
     groups: dict[Any, list[T]] = {}
     for item in items:

@@ -82,7 +82,7 @@ class Sample:
         self.group_counts = self.groups.sum(self.counts)
 
     @classmethod
-    def gather(cls, values: ArrayLike, groups: ArrayLike | None, seeds: ArrayLike | None) -> tuple["Sample", Floats]:
+    def gather(cls, values: ArrayLike, groups: ArrayLike | None, seeds: ArrayLike | None) -> tuple[Sample, Floats]:
         """The sample of one value per example, and the total of each unit."""
         values = np.asarray(values, dtype=np.float64)
         by_group = Partition(np.arange(len(values)) if groups is None else groups)

@@ -35,12 +35,13 @@ class Line:
     count: int
 
     @classmethod
-    def fit(cls, scale: Callable[[Floats], Floats], sizes: Floats, logs: Floats) -> "Line":
+    def fit(cls, scale: Callable[[Floats], Floats], sizes: Floats, logs: Floats) -> Line:
         centre, level = scale(sizes).mean(), logs.mean()
         offsets = scale(sizes) - centre
-        slope = offsets @ logs / (offsets @ offsets)
+        spread = float(offsets @ offsets)
+        slope = float(offsets @ logs) / spread
         residual = max(((logs - level - slope * offsets) ** 2).sum(), 1e-24)
-        return cls(scale, centre, level, slope, offsets @ offsets, residual, len(sizes))
+        return cls(scale, centre, level, slope, spread, residual, len(sizes))
 
     @property
     def slopes(self) -> Floats:
@@ -126,7 +127,7 @@ class Series(NamedTuple):
     clock: Clock
 
     @classmethod
-    def of(cls, row: Time | Finish) -> "Series":
+    def of(cls, row: Time | Finish) -> Series:
         return cls(row.key.dataset, row.key.classifier, row.key.variant, row.key.method, row.host, row.clock)
 
 

@@ -63,7 +63,7 @@ class _Locator:
         self._folder = cache_folder("numba") / self.next_folder
 
     @classmethod
-    def from_function(cls, *_: object) -> "_Locator":
+    def from_function(cls, *_: object) -> _Locator:
         return cls()
 
     def ensure_cache_path(self) -> None:

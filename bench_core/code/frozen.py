@@ -33,7 +33,7 @@ def _parts(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[objec
             yield from _parts(member, names, seen)
     elif isinstance(value, frozenset):
         yield sorted(map(repr, value))
-    elif isinstance(value, Enum | int | float | complex | str | bytes | None):
+    elif isinstance(value, Enum | int | float | complex | str | bytes | slice | None):
         yield value
     elif isinstance(value, CodeType):
         yield from (value.co_code, value.co_names, value.co_varnames)

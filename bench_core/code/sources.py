@@ -102,7 +102,7 @@ def _roots(folders: list[str], top: str) -> list[Path]:
         spec = beside = PathFinder.find_spec(top, folders)
         if not (beside and beside.origin):  # A bare folder of that name yields to any real module.
             spec = None if top in sys.stdlib_module_names else find_spec(top) or beside
-    except (ImportError, ValueError):
+    except ImportError, ValueError:
         return []
     if spec is None:
         return []
@@ -130,7 +130,7 @@ def _parse_source(source: bytes, package: str) -> _Parsed:
     try:
         tree = ast.parse(source)
         imports = tuple(dict.fromkeys(_imports(tree, package)))
-    except (SyntaxError, ValueError, ImportError):
+    except SyntaxError, ValueError, ImportError:
         return _Parsed(digest, ())  # Importing the module reports the fault, with its place.
     if package.partition(".")[0] == "bench_core":
         return _Parsed(hashlib.sha256(ast.dump(_WithoutProse().visit(tree)).encode()).hexdigest(), imports)

@@ -5,6 +5,7 @@ import inspect
 import os
 import signal
 import sys
+from annotationlib import Format
 from types import FrameType
 
 from bench_core.errors import InputError, unknown
@@ -72,7 +73,7 @@ def _dispatch(arguments: list[str]) -> int:
         print(f"warning: the plugin '{plugin}' failed to load: {cause}", file=sys.stderr)
     if rest and rest[0] in registry.commands:
         command = resolve(registry.commands[rest[0]].target)
-        if "registry" in inspect.signature(command).parameters:
+        if "registry" in inspect.signature(command, annotation_format=Format.FORWARDREF).parameters:
             return command(rest[1:], registry=registry)
         return command(rest[1:])
     if rest and "=" not in rest[0] and not rest[0].startswith(("-", "~")):

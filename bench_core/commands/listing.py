@@ -45,7 +45,7 @@ def _overview(registry: Registry) -> Iterator[str]:
 def _description(suite: bytes) -> str:
     try:
         return " ".join(str(dict(yaml.safe_load(suite)).get("description", "")).split()).partition(". ")[0]
-    except (yaml.YAMLError, TypeError, ValueError):
+    except yaml.YAMLError, TypeError, ValueError:
         return "FAILED: its file is not a YAML mapping"
 
 

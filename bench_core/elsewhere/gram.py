@@ -36,7 +36,7 @@ class KernelRows:
     def __len__(self) -> int:
         return len(self.places)
 
-    def __getitem__(self, indices: Integers) -> "KernelRows":
+    def __getitem__(self, indices: Integers) -> KernelRows:
         return KernelRows(self.values[indices], self.places[indices])
 
 
@@ -87,7 +87,7 @@ def _from_numpy(path: Path) -> Listed:
     try:
         loaded = np.load(content, allow_pickle=False)
         arrays = {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
-    except (ValueError, EOFError, zipfile.BadZipFile):
+    except ValueError, EOFError, zipfile.BadZipFile:
         raise InputError(f"{path}: this is no NumPy file of numbers and text. Pickled objects are not read.") from None
     ids = arrays.pop("ids", None)
     if len(arrays) != 1:

@@ -14,11 +14,9 @@ from operator import add, sub
 from pathlib import Path
 from statistics import fmean
 from time import perf_counter, process_time, sleep, thread_time
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from bench_core.evaluate import gauge
-
-T = TypeVar("T")
 
 GAUGE_EVERY_SECONDS = 0.025
 MOST_BACKGROUND_SECONDS = 60.0
@@ -30,7 +28,7 @@ _WAITING_PLACES = tuple(
 
 
 @dataclass(frozen=True)
-class Reading(Generic[T]):
+class Reading[T]:
     """What a call returned, how long it took, and under which conditions."""
 
     value: T
@@ -52,7 +50,7 @@ class _Counters(NamedTuple):
     sleeps: int
 
     @classmethod
-    def now(cls) -> "_Counters":
+    def now(cls) -> _Counters:
         queued = 0.0
         with suppress(OSError), Path("/proc/thread-self/schedstat").open("rb", buffering=0) as file:
             queued = int(file.read().split()[1]) * 1e-9
@@ -62,14 +60,14 @@ class _Counters(NamedTuple):
             perf_counter(), thread_time(), process_time() + children.ru_utime + children.ru_stime, queued, sleeps
         )
 
-    def since(self, start: "_Counters") -> "_Counters":
-        return _Counters(*map(sub, self, start))
+    def since(self, start: _Counters) -> _Counters:
+        return _Counters(*map(sub, self, start, strict=True))
 
 
 _NOTHING = _Counters(0, 0, 0, 0, 0)
 
 
-def timed(
+def timed[T](
     call: Callable[[], T], finish: Callable[[Any], Any] | None = None, warm_up: Callable[[], object] = tuple
 ) -> Reading[Any]:
     """Time one `call()`. With `finish`, also the threads that it leaves running, and then `finish` on its result."""
@@ -112,7 +110,7 @@ class _FreeTime:
     def stop(self, _: object = None) -> None:
         if threading.get_ident() == self._thread:
             if self._depth == 1:
-                self.spent = _Counters(*map(add, self.spent, _Counters.now().since(self._began)))
+                self.spent = _Counters(*map(add, self.spent, _Counters.now().since(self._began), strict=True))
             self._depth -= 1
 
     @contextmanager

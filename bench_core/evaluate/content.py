@@ -16,7 +16,15 @@ from numpy.typing import NDArray
 from bench_core.code.frozen import reads
 from bench_core.plugin.data import Data, count_of, take
 
-_NOT_CONTENT = ("__dict__", "__weakref__", "__firstlineno__", "_abc_impl", "__slotnames__")
+_NOT_CONTENT = (
+    "__dict__",
+    "__weakref__",
+    "__firstlineno__",
+    "_abc_impl",
+    "__slotnames__",
+    "__annotate_func__",
+    "__annotations_cache__",
+)
 
 
 class ContentHasher(pickle.Pickler):

@@ -5,18 +5,16 @@ import pickle
 import select
 import sys
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 import psutil
 
 from bench_core.evaluate.cores import SpareCores
 
-T = TypeVar("T")
 LOOK_EVERY_SECONDS = 0.1
 """For a core that has come free."""
 
 
-class _Copy(Generic[T]):
+class _Copy[T]:
     """A call that has begun in a fork."""
 
     def __init__(self, call: Callable[[], T]) -> None:
@@ -40,19 +38,19 @@ class _Copy(Generic[T]):
         with os.fdopen(self._reader, "rb") as file:
             try:
                 (result,) = pickle.load(file)
-            except (EOFError, pickle.UnpicklingError):
+            except EOFError, pickle.UnpicklingError:
                 return self._call()
             finally:
                 os.waitpid(self._child, 0)
         return result
 
 
-def in_a_copy(call: Callable[[], T]) -> T:
+def in_a_copy[T](call: Callable[[], T]) -> T:
     """`call()`, in a fork that is then thrown away."""
     return _Copy(call).result() if _can_fork() else call()
 
 
-def in_copies(calls: Sequence[Callable[[], T]], spare: SpareCores) -> list[T]:
+def in_copies[T](calls: Sequence[Callable[[], T]], spare: SpareCores) -> list[T]:
     """Each call in a fork, but the last, which this process makes. They run side by side on any spare cores."""
     results: dict[int, T] = {}
     running: dict[_Copy[T], int] = {}

@@ -1,6 +1,7 @@
 """Calling an estimator: fresh inputs go in, and checked labels come out."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ def fresh(inputs: Any, indices: NDArray[np.integer]) -> Any:
 
 def wanted(method: Callable[..., Any], **offered: Any) -> dict[str, Any]:
     """Those of the arguments for which the method has a parameter."""
-    parameters = inspect.signature(method).parameters
+    parameters = inspect.signature(method, annotation_format=Format.FORWARDREF).parameters
     return {name: value for name, value in offered.items() if name in parameters and value is not None}
 
 

@@ -118,7 +118,7 @@ class _Trial:
     def data(self) -> Data:
         return self.search.data
 
-    def untimed_on(self, data: Data) -> "_Trial":
+    def untimed_on(self, data: Data) -> _Trial:
         spec = replace(self.spec, timed=False, workload=None)
         return replace(self, spec=spec, search=replace(self.search, data=data))
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 from time import perf_counter
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from bench_core.evaluate import gauge
 from bench_core.evaluate.clock import Reading, timed
-
-T = TypeVar("T")
 
 LONG_SECONDS = 0.25
 """One calm reading of a call this long is enough."""
@@ -29,7 +27,7 @@ MOST_SLOWDOWN = 2.0
 
 
 @dataclass(frozen=True)
-class Timing(Generic[T]):
+class Timing[T]:
     """What the first call returned, and the seconds of the calls that count."""
 
     value: T
@@ -48,7 +46,7 @@ class Timing(Generic[T]):
         return min(self.samples) / self.below, self.seconds * self.above
 
 
-def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tuple) -> Timing[T]:
+def measure[T](call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tuple) -> Timing[T]:
     """Time `call(*prepare())`, warm. `prepare` runs off the clock before every call, to give it fresh arguments."""
     first = timed(partial(call, *prepare()))
     if first.seconds >= LONG_SECONDS:
@@ -61,7 +59,7 @@ def measure(call: Callable[..., T], prepare: Callable[[], tuple[Any, ...]] = tup
     return replace(timing_of(take_readings(read, brief_seconds=0)), value=first.value)
 
 
-def take_readings(
+def take_readings[T](
     read: Callable[[], Reading[T]], brief_seconds: float = BRIEF_SECONDS, folds: int = 1
 ) -> list[Reading[T]]:
     """Read until the calm readings agree, or until more would cost too much.
@@ -79,7 +77,7 @@ def take_readings(
     return readings
 
 
-def timing_of(readings: Sequence[Reading[T]]) -> Timing[T]:
+def timing_of[T](readings: Sequence[Reading[T]]) -> Timing[T]:
     """The calm readings count. Without any, all do, each with its processor time divided by the gauge's slowdown."""
     value, calm = readings[0].value, _calm(readings)
     crowding = CROWDING if all(each.crowded for each in calm or readings) else 1.0
@@ -95,13 +93,13 @@ def timing_of(readings: Sequence[Reading[T]]) -> Timing[T]:
     return Timing(value, corrected, max(crowding, cold) * median(slowdowns) ** 0.5, above, disturbed)
 
 
-def _settled(readings: Sequence[Reading[T]]) -> bool:
+def _settled[T](readings: Sequence[Reading[T]]) -> bool:
     calm = sorted(each.seconds for each in _calm(readings))
     if len(readings) >= MOST_READINGS or sum(calm) >= LONG_SECONDS:
         return True
     return len(calm) > 1 and calm[len(calm) // 2] <= calm[0] * AGREE_WITHIN
 
 
-def _calm(readings: Sequence[Reading[T]]) -> list[Reading[T]]:
+def _calm[T](readings: Sequence[Reading[T]]) -> list[Reading[T]]:
     steady = [each for each in readings if gauge.baseline.slowdown(each.loop_seconds) <= CALM_SLOWDOWN]
     return [each for each in steady if not (each.crowded and each.delegated)]

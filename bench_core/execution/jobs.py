@@ -1,7 +1,7 @@
 """What goes to a guarded process, and what comes back. Both are plain data, never a plugin's classes."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from bench_core.evaluate.cores import SpareCores
 from bench_core.evaluate.evaluation import Evaluation
@@ -18,9 +18,6 @@ class Task(Protocol):
     def perform(self, registry: Registry) -> Any: ...
 
 
-T = TypeVar("T", bound=Task, covariant=True)
-
-
 @dataclass(frozen=True)
 class Limits:
     seconds: float
@@ -29,7 +26,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Job(Generic[T]):
+class Job[T: Task]:
     """A task, to be performed with a registry of the plugins in `origins`."""
 
     task: T
@@ -41,7 +38,7 @@ class Job(Generic[T]):
     def spare(self) -> SpareCores:
         return self.task.spare if isinstance(self.task, Evaluation) else SpareCores()
 
-    def sharing(self, spare: SpareCores) -> "Job":
+    def sharing(self, spare: SpareCores) -> Job:
         """The job, with leave to borrow these cores if it can use them."""
         if not isinstance(self.task, Evaluation):
             return self

@@ -102,7 +102,7 @@ class LocalPool:
         try:
             worker.connection.send(job)
             outcome: Outcome = worker.connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             worker.connection.close()
             return Outcome(
                 Status.CRASHED, message=f"its worker ended with code {worker.process.wait()}", interrupted=True

@@ -48,7 +48,7 @@ class Observed:
 def signature_of(path: str) -> Signature:
     try:
         status = os.stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     if S_ISDIR(status.st_mode):
         return []

@@ -36,6 +36,6 @@ def commit() -> str:
         command = ["git", "--no-optional-locks", "describe", "--always", "--dirty", "--abbrev=12"]
         try:
             return subprocess.run(command, cwd=checkout, capture_output=True, text=True, check=True).stdout.strip()
-        except (OSError, subprocess.CalledProcessError):
+        except OSError, subprocess.CalledProcessError:
             pass
     return f"version {version('bench-core')}"

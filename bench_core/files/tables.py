@@ -22,7 +22,7 @@ _DECIMAL_COMMA = re.compile(r",(?!\d{3}(\D|$))|\b0,|\d{4},")
 """A comma that cannot be a thousands mark."""
 
 
-def read_table(path: str | PathLike[str], headings: Container[str] = (), *, numeric: bool = True) -> "TextTable":
+def read_table(path: str | PathLike[str], headings: Container[str] = (), *, numeric: bool = True) -> TextTable:
     """A line with one of the `headings`, in lower case, is the header; in a `numeric` table, so are any words."""
     return TextTable(Path(path), read_text(Path(path)), headings, numeric=numeric)
 

@@ -60,7 +60,7 @@ class Svm:
         labels: NDArray[np.integer],
         groups: NDArray | None = None,
         metric: Metric = "accuracy",
-    ) -> "Svm":
+    ) -> Svm:
         """`validation` becomes the metric that the chosen settings reached in cross-validation."""
         self.begin_fit(features, labels, groups, metric)
         self.finish_fit()
@@ -99,7 +99,7 @@ class Svm:
         with config_context(assume_finite=True, skip_parameter_validation=True):
             self._last_step()
         self._last_step = None
-        if self.kernel == "linear" and self.scale is not None and not self._keeps_vectors:
+        if self.kernel == "linear" and self.mean is not None and self.scale is not None and not self._keeps_vectors:
             self.weights = self.weights / self.scale[:, None]
             self.bias = self.bias - self.mean @ self.weights
 
@@ -177,7 +177,7 @@ class Svm:
             table, variance = features[np.ix_(sample, sample)], _variance(features.diagonal().mean(), features.mean())
         else:
             table, centre = self._table(features[sample]), np.asarray(features.mean(axis=0))
-            variance = _variance(squared_norms(features).mean(), centre @ centre)
+            variance = _variance(squared_norms(features).mean(), float(centre @ centre))
         if self.kernel == "rbf":
             c = self._choose_width(self._widths(features, variance), table, labels[sample], splits)
         else:

@@ -43,7 +43,7 @@ class BoostedTrees:
 
     def fit(
         self, features: NDArray, labels: Integers, groups: NDArray | None = None, metric: Metric = "accuracy"
-    ) -> "BoostedTrees":
+    ) -> BoostedTrees:
         self.classes, self.rounds, self.metric = np.unique(labels), 0, metric
         self.recipe = _recipe(*features.shape)
         self.most_rounds = self.recipe["n_estimators"]

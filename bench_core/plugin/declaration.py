@@ -1,27 +1,26 @@
 """Decorators with which a module registers a classifier or a dataset just by defining it."""
 
 import inspect
+from annotationlib import Format, get_annotations
 from collections.abc import Callable, Container, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, fields, make_dataclass
 from types import SimpleNamespace
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 from bench_core.errors import InputError
 from bench_core.plugin.specs import ClassifierSpec, DatasetSpec, NoSettings, Spec
 
-T = TypeVar("T")
-
 DECLARED = "__bench_spec__"
 
 
-def declare(thing: T, spec: Spec) -> T:
+def declare[T](thing: T, spec: Spec) -> T:
     """Attach `spec` to a function or class. A plugin that has it at module level registers the spec."""
     setattr(thing, DECLARED, spec)
     return thing
 
 
-def classifier(name: str, kinds: str | tuple[str, ...], **options: Any) -> Callable[[T], T]:
+def classifier[T](name: str, kinds: str | tuple[str, ...], **options: Any) -> Callable[[T], T]:
     """Register an estimator class, or a function that returns an estimator.
 
     Its parameters, which need defaults, are its settings; one named `seed` or `random_state` receives the seed. A class
@@ -39,7 +38,7 @@ def classifier(name: str, kinds: str | tuple[str, ...], **options: Any) -> Calla
     return register
 
 
-def dataset(name: str, kind: str, **options: Any) -> Callable[[T], T]:
+def dataset[T](name: str, kind: str, **options: Any) -> Callable[[T], T]:
     """Register a function that returns `Data`. Parameters are as for `classifier`; `options` go to `DatasetSpec`."""
 
     def register(maker: Any) -> Any:
@@ -55,13 +54,12 @@ def settings_of(
     if inspect.isclass(maker):
         hints = get_type_hints(maker, include_extras=True) | get_type_hints(maker.__init__, include_extras=True)
     else:  # The other annotations may name types that only a type checker imports.
-        own = {
-            name: hint for name, hint in inspect.get_annotations(maker).items() if name not in skip and name != "return"
-        }
+        written = get_annotations(maker, format=Format.FORWARDREF)
+        own = {name: hint for name, hint in written.items() if name not in skip and name != "return"}
         names = getattr(inspect.unwrap(maker), "__globals__", {})
         hints = get_type_hints(SimpleNamespace(__annotations__=own), names, include_extras=True)
     made = []
-    for name, parameter in inspect.signature(maker).parameters.items():
+    for name, parameter in _parameters(maker).items():
         if name in skip or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         if (default := parameter.default) is parameter.empty:
@@ -80,7 +78,7 @@ def settings_of(
 
 def _described(maker: Callable[..., Any], tune: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The target, settings and summary that a signature and a docstring imply."""
-    seeded = [name for name in ("seed", "random_state") if name in inspect.signature(maker).parameters]
+    seeded = [name for name in ("seed", "random_state") if name in _parameters(maker)]
 
     def target(settings: Any, seed: int) -> Any:
         return maker(**deepcopy(vars(settings)), **dict.fromkeys(seeded, seed))
@@ -94,5 +92,9 @@ def _described(maker: Callable[..., Any], tune: Mapping[str, Any] | None = None)
     }
 
 
-def _constant(value: T) -> Callable[[], T]:
+def _parameters(maker: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(maker, annotation_format=Format.FORWARDREF).parameters
+
+
+def _constant[T](value: T) -> Callable[[], T]:
     return lambda: value

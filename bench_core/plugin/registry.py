@@ -13,7 +13,7 @@ from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from types import SimpleNamespace
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, get_args
 
 import pluggy
 
@@ -21,8 +21,6 @@ from bench_core.errors import InputError, unknown
 from bench_core.plugin import helpers, hooks
 from bench_core.plugin.declaration import DECLARED, declare
 from bench_core.plugin.specs import ClassifierSpec, CommandSpec, DatasetSpec, KindSpec, RuntimeSpec, SectionSpec, Spec
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ class Origin:
         return thing
 
 
-class Catalogue(dict[str, T], Generic[T]):
+class Catalogue[T](dict[str, T]):
     """Registered things of one sort, by name."""
 
     def __init__(self, sort: str, broken: dict[str, str]) -> None:

@@ -114,7 +114,7 @@ class ClassifierSpec:
     """A setting that names a file of recorded work. `inputs` then applies only where that is set, to an untimed variant
     called "recorded", which runs beside the usual one. If the inputs have a `most_budget`, no budget goes past it."""
 
-    def for_settings(self, settings: Any) -> "ClassifierSpec":
+    def for_settings(self, settings: Any) -> ClassifierSpec:
         """The spec as it holds for these settings."""
         if self.recording is None:
             return self

@@ -20,7 +20,7 @@ class MajorityVote:
         votes = np.zeros((len(inputs), 1), dtype=np.int64)
         for trial in range(budget):
             labels = _checked(self.predict_trial(inputs, trial), len(inputs))
-            votes = np.pad(votes, ((0, 0), (0, max(0, labels.max() + 1 - votes.shape[1]))))
+            votes = np.pad(votes, ((0, 0), (0, max(0, int(labels.max()) + 1 - votes.shape[1]))))
             votes[np.arange(len(inputs)), labels] += 1
         return votes
 

@@ -41,7 +41,7 @@ class Figure:
 
     name: str
     caption: str
-    draw: "Callable[[matplotlib.figure.Figure, Palette], object]"
+    draw: Callable[[matplotlib.figure.Figure, Palette], object]
     """`draw(figure, palette)` fills an empty matplotlib figure, which has the report's style and constrained layout."""
     inches: tuple[float, float] = (9.0, 4.0)
     """Width and height. `legend` adds its own height."""

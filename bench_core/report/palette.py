@@ -33,7 +33,7 @@ class Palette:
     shades: dict[tuple[str, str], str]
 
     @classmethod
-    def of(cls, studies: Iterable[Study]) -> "Palette":
+    def of(cls, studies: Iterable[Study]) -> Palette:
         """The palette of a report on these studies."""
         variants: dict[str, set[str]] = {}
         for study in studies:

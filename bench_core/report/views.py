@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from statistics import fmean
-from typing import TypeVar
 
 from bench_core.analysis.accuracy import Score, scores
 from bench_core.analysis.evidence import budget_units, gather, grouped, per_study
@@ -22,8 +21,6 @@ MOST_METHODS = 28
 FEW_METHODS = 8
 MOST_VARIANTS = 4
 """Of one classifier, where there are more than a few methods. They share its colour."""
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -143,7 +140,7 @@ def drawn_views(study: Study, timed: bool = False) -> list[View]:
     return [view for view in views(study)[:MOST_DRAWN_VIEWS] if view.races or not timed]
 
 
-def spread(items: Sequence[T], most: int) -> list[T]:
+def spread[T](items: Sequence[T], most: int) -> list[T]:
     """At most `most` of the items, evenly spaced, with the first and the last."""
     count = min(most, len(items))
     return [items[round(step * (len(items) - 1) / max(count - 1, 1))] for step in range(count)]

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from threading import Event, Thread
 from time import monotonic
-from typing import TypeVar
 
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress import Progress
 from rich.text import Text
 
-T = TypeVar("T")
 FIRST_SECONDS, MOST_QUIET_SECONDS = 4.0, 30.0
 
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -22,14 +20,14 @@ def notice(text: str) -> None:
     _console.print(text)
 
 
-def with_progress(items: Iterator[T], total: int, title: str, doing: Callable[[], str] = str) -> Iterator[T]:
+def with_progress[T](items: Iterator[T], total: int, title: str, doing: Callable[[], str] = str) -> Iterator[T]:
     """A bar on a terminal, and lines in a log. `doing()` says what runs now."""
     if not total:
         return items
     return (_with_bar if _console.is_terminal else _with_lines)(items, total, title, doing)
 
 
-def _with_bar(items: Iterator[T], total: int, title: str, doing: Callable[[], str]) -> Iterator[T]:
+def _with_bar[T](items: Iterator[T], total: int, title: str, doing: Callable[[], str]) -> Iterator[T]:
     bar = Progress(console=_console, speed_estimate_period=math.inf)
     task = bar.add_task(title, total=total)
     with Live(Group(bar, Text(doing())), console=_console, refresh_per_second=2) as live:
@@ -39,7 +37,7 @@ def _with_bar(items: Iterator[T], total: int, title: str, doing: Callable[[], st
             live.update(Group(bar, Text(doing())))
 
 
-def _with_lines(items: Iterator[T], total: int, title: str, doing: Callable[[], str]) -> Iterator[T]:
+def _with_lines[T](items: Iterator[T], total: int, title: str, doing: Callable[[], str]) -> Iterator[T]:
     """A line at intervals, unless nothing has changed. A long item is named while it runs."""
     started, ended = monotonic(), Event()
     line = f"{title} 0/{total}. {doing()}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -32,8 +32,6 @@ _OURS = (
     "results.csv",
     "report.html",
 )
-
-Record = TypeVar("Record", CellRecord, PointRecord)
 
 
 class DamagedFileError(InputError):
@@ -149,7 +147,7 @@ def write_record(path: Path, record: CellRecord | PointRecord) -> None:
     write_atomically(path, buffer.getvalue())
 
 
-def read_record(path: Path, sort: type[Record]) -> Record:
+def read_record[Record: (CellRecord, PointRecord)](path: Path, sort: type[Record]) -> Record:
     try:
         with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as archive:
             fields = dict(archive)

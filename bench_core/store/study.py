@@ -101,7 +101,7 @@ class Study:
 
         return rank_table(self)
 
-    def figure(self, name: str, width: float | None = None) -> "matplotlib.figure.Figure":
+    def figure(self, name: str, width: float | None = None) -> matplotlib.figure.Figure:
         """The report's figure of this name, as in `figures/`, `width` inches wide, under the caller's rcParams."""
         from bench_core.report.notebook import figure_of
 

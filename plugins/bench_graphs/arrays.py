@@ -75,7 +75,7 @@ def finite(values: Any, name: str, columns: bool) -> NDArray[np.float64]:
     try:
         numbers = np.asarray(values)
         numbers = numbers.astype(np.float64, casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         numbers = np.array(np.nan)
     if not np.isfinite(numbers).all() or numbers.ndim > 1 + columns:
         raise InputError(f"the {name.replace('_', ' ')} must be finite real numbers, equally many for each")

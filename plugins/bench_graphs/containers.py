@@ -59,7 +59,7 @@ class Graphs:
         return Graphs, (*(getattr(self, name) for name in _TYPES), dict(sorted(self.names.items())))
 
     @classmethod
-    def from_edges(cls, vertex_counts: ArrayLike, edges: ArrayLike, labels: Any = None, **carried: Any) -> "Graphs":
+    def from_edges(cls, vertex_counts: ArrayLike, edges: ArrayLike, labels: Any = None, **carried: Any) -> Graphs:
         """From (edges, 2) vertex numbers that run through the batch. Direction, repeats and loops are dropped.
 
         `labels` and `attributes` have an entry for each vertex; `weights`, `edge_labels` and `edge_attributes` one for
@@ -88,14 +88,14 @@ class Graphs:
     @classmethod
     def from_networkx(
         cls,
-        graphs: Iterable["nx.Graph"],
+        graphs: Iterable[nx.Graph],
         label: str | None = "label",
         *,
         attributes: str | None = "attributes",
         weight: str | None = "weight",
         edge_label: str | None = "label",
         edge_attributes: str | None = "attributes",
-    ) -> "Graphs":
+    ) -> Graphs:
         """Vertices keep each graph's own order. The arguments name the attributes to keep, where there are any."""
         sizes, tails, heads, vertices, arcs = listing_of(graphs)
         carried = {
@@ -108,7 +108,7 @@ class Graphs:
         return cls._from_arcs(sizes, tails, heads, {name: each for name, each in carried.items() if each is not None})
 
     @classmethod
-    def _from_arcs(cls, sizes: NDArray, tails: NDArray, heads: NDArray, carried: dict[str, Any]) -> "Graphs":
+    def _from_arcs(cls, sizes: NDArray, tails: NDArray, heads: NDArray, carried: dict[str, Any]) -> Graphs:
         names: dict[int, str] = {}
         parts: dict[str, Any] = {
             name: coded(each, names) if name.endswith("labels") else finite(each, name, columns=name != "weights")
@@ -121,7 +121,7 @@ class Graphs:
         return cls(offsets_of(sizes), **parts, names=names)
 
     @classmethod
-    def from_bit_rows(cls, rows: ArrayLike, vertex_counts: ArrayLike) -> "Graphs":
+    def from_bit_rows(cls, rows: ArrayLike, vertex_counts: ArrayLike) -> Graphs:
         """The inverse of `bit_rows`. One vertex count may stand for all."""
         words = np.asarray(rows, dtype="<u8")
         counts = np.broadcast_to(np.asarray(vertex_counts, dtype=np.int64), len(words))
@@ -130,7 +130,7 @@ class Graphs:
         return cls(offsets_of(counts), offsets_of(np.bitwise_count(used)), np.nonzero(bits)[1].astype(np.int32))
 
     @classmethod
-    def concatenate(cls, batches: Sequence["Graphs"]) -> "Graphs":
+    def concatenate(cls, batches: Sequence[Graphs]) -> Graphs:
         """One batch after another. Labels and attributes are kept if all have them; an absent weight is 1."""
         if any(batch.weights is not None for batch in batches):
             batches = [replace(batch, weights=batch.arc_weights()) for batch in batches]
@@ -154,7 +154,7 @@ class Graphs:
             return NotImplemented
         return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _TYPES)
 
-    def __getitem__(self, indices: Any) -> "Graphs":
+    def __getitem__(self, indices: Any) -> Graphs:
         """The batch at an index array, a mask or a slice; one index gives a batch of one."""
         starts = np.atleast_1d(self.vertex_offsets[:-1][indices])
         stops = np.atleast_1d(self.vertex_offsets[1:][indices])
@@ -193,7 +193,7 @@ class Graphs:
         """By name, the labels, attributes and weights that the batch has."""
         return {name: each for name in (*OF_VERTICES, *OF_EDGES) if (each := getattr(self, name)) is not None}
 
-    def without(self, *names: str) -> "Graphs":
+    def without(self, *names: str) -> Graphs:
         """The same graphs, less some of what they carry."""
         dropped: dict[str, Any] = dict.fromkeys(self.carried().keys() & names)
         return replace(self, **dropped) if dropped else self
@@ -211,19 +211,19 @@ class Graphs:
         tails = np.repeat(np.arange(len(self.degrees)), self.degrees)
         return tails, self.neighbours + np.repeat(self.vertex_offsets[:-1], 2 * self.edge_counts)
 
-    def edges(self) -> NDArray[np.int64]:
+    def edges(self) -> NDArray[np.integer]:
         """Each edge once, as `from_edges` takes them."""
         tails, heads = self.arcs()
         return np.column_stack([tails, heads])[tails < heads]
 
-    def renumbered(self, order: NDArray[np.integer]) -> "Graphs":
+    def renumbered(self, order: NDArray[np.integer]) -> Graphs:
         """Vertex i of the new batch is vertex `order[i]` of this one, which must be in the same graph."""
         tails, heads = (np.argsort(order)[ends] for ends in self.arcs())
         carried = {name: each[order] if name in OF_VERTICES else each for name, each in self.carried().items()}
         firsts = np.repeat(self.vertex_offsets[:-1], 2 * self.edge_counts)
         return replace(self._from_arcs(self.vertex_counts, tails, heads - firsts, carried), names=self.names)
 
-    def to_networkx(self) -> list["nx.Graph"]:
+    def to_networkx(self) -> list[nx.Graph]:
         """New graphs on the vertices 0, 1, ..., with the attributes that `from_networkx` reads by default."""
         import networkx as nx
 
@@ -300,7 +300,7 @@ class GraphPairs:
     def __len__(self) -> int:
         return len(self.parents)
 
-    def __getitem__(self, indices: Any) -> "GraphPairs":
+    def __getitem__(self, indices: Any) -> GraphPairs:
         return GraphPairs(self.parents[indices], self.children[indices])
 
     @property

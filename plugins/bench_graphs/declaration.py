@@ -1,22 +1,21 @@
 """The decorator that makes a classifier of a function of one graph."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from bench_core import ClassifierSpec, declare, settings_of
 from bench_graphs.plugin import KINDS, VERTEX_ORDER
 from bench_graphs.reads import CARRIED, reading
 from bench_graphs.settings import FeatureSettings, accept_features
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _PLAIN = int | float | str | tuple | list | None
 """A parameter with another default, such as a function, is no setting."""
 
 
-def feature_map(
+def feature_map[Function: Callable[..., Any]](
     function: Function | str | None = None,
     /,
     *,
@@ -32,7 +31,7 @@ def feature_map(
     """
     if function is None or isinstance(function, str):
         return partial(feature_map, name=function or name, invariant=invariant, tune=tune)
-    graph, *parameters = inspect.signature(function).parameters.values()
+    graph, *parameters = inspect.signature(function, annotation_format=Format.FORWARDREF).parameters.values()
     seeded = [each.name for each in parameters if each.name == "seed"]
     own = [each.name for each in parameters if isinstance(each.default, _PLAIN) and each.name not in seeded]
     skipped = [

@@ -16,7 +16,7 @@ def from_graph6(text: str) -> nx.Graph:
         raise ValueError(f"is past the limit of {WORD_BITS} vertices")
     try:
         graph = (nx.from_sparse6_bytes if text.startswith(":") else nx.from_graph6_bytes)(text.encode())
-    except (nx.NetworkXError, IndexError):
+    except nx.NetworkXError, IndexError:
         raise ValueError("is not graph6: its length does not fit the vertex count that it starts with") from None
     if graph.is_multigraph() or (text.startswith(":") and nx.number_of_selfloops(graph)):
         raise ValueError("has a repeated edge or a self-loop")

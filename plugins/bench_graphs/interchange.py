@@ -26,7 +26,7 @@ class Listing(NamedTuple):
     """Empty if no edge has any."""
 
 
-def listing_of(graphs: Iterable["nx.Graph"]) -> Listing:
+def listing_of(graphs: Iterable[nx.Graph]) -> Listing:
     counts: list[int] = []
     rows: list[Any] = []
     data_rows: list[Mapping[Any, Mapping[Any, Any]]] = []
@@ -58,7 +58,7 @@ def listing_of(graphs: Iterable["nx.Graph"]) -> Listing:
     return Listing(np.array(counts, dtype=np.int64), tails, heads, vertex_data, arc_data)
 
 
-def _both_ways(graph: "nx.Graph") -> tuple[list[list[int]], list[list[Mapping[Any, Any]]]]:
+def _both_ways(graph: nx.Graph) -> tuple[list[list[int]], list[list[Mapping[Any, Any]]]]:
     number = dict(zip(graph._adj, count()))
     ends: list[list[int]] = [[] for _ in number]
     data: list[list[Mapping[Any, Any]]] = [[] for _ in number]

@@ -91,7 +91,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         summary="Any GraKeL kernel, with an SVM; by default Weisfeiler-Lehman, as a library-speed baseline.",
         accepts=_accept_grakel,
         reads=grakel_inputs.reads,
-        needs={"grakel": "GraKeL comes with bench-core on Python 3.11 and 3.12, and has no release for 3.13."},
+        needs={"grakel": "With a C++ compiler, `pip install --ignore-requires-python grakel` builds it."},
     )
     yield invariant(
         "spectral",

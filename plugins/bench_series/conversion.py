@@ -19,7 +19,7 @@ def as_series(inputs: Any) -> Series | None:
         return None
     try:
         arrays = [np.asarray(each, dtype=np.float64) for each in members]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     if not all(array.ndim in (1, 2) for array in arrays):
         return None

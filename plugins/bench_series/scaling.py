@@ -18,7 +18,7 @@ class Scaling:
     factors: Floats
 
     @classmethod
-    def of(cls, series: Series) -> "Scaling":
+    def of(cls, series: Series) -> Scaling:
         centres, factors = np.zeros((2, len(series.channels)))
         for place, name in enumerate(series.channels):
             values = series.pick([name]).values

@@ -34,14 +34,14 @@ class Series:
     @classmethod
     def from_counts(
         cls, counts: ArrayLike, times: ArrayLike, values: ArrayLike, length: int, channels: Sequence[str] = ()
-    ) -> "Series":
+    ) -> Series:
         """From the observations end to end, and their `counts`, of shape (series,) or (series, channels)."""
         names = tuple(channels) or numbered(np.shape(counts)[1] if np.ndim(counts) == 2 else 1)
         offsets = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
         return cls(offsets, np.ascontiguousarray(times, float), np.ascontiguousarray(values, float), length, names)
 
     @classmethod
-    def from_rows(cls, rows: ArrayLike, channels: Sequence[str] = ()) -> "Series":
+    def from_rows(cls, rows: ArrayLike, channels: Sequence[str] = ()) -> Series:
         """From an array of shape (series, length) or (series, channels, length), with NaN for no observation."""
         table = np.asarray(rows, dtype=np.float64)
         if table.ndim not in (2, 3):
@@ -57,7 +57,7 @@ class Series:
     def __len__(self) -> int:
         return (len(self.offsets) - 1) // len(self.channels)
 
-    def __getitem__(self, indices: ArrayLike | slice) -> "Series":
+    def __getitem__(self, indices: ArrayLike | slice) -> Series:
         return self._of_tracks(self._track_numbers()[indices], self.channels)  # type: ignore[index]
 
     def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
@@ -66,13 +66,13 @@ class Series:
             raise ValueError(f"the series have {len(self.channels)} channels: iterate over series.pick([NAME])")
         return ((self.times[start:end], self.values[start:end]) for start, end in pairwise(self.offsets.tolist()))
 
-    def pick(self, channels: Sequence[str]) -> "Series":
+    def pick(self, channels: Sequence[str]) -> Series:
         """The same series with only these channels, in this order."""
         places = [self.channels.index(name) for name in channels]
         return self._of_tracks(self._track_numbers()[:, places], channels)
 
     @property
-    def tracks(self) -> "Series":
+    def tracks(self) -> Series:
         """Each track as a series of its own."""
         return replace(self, channels=numbered(1))
 
@@ -111,7 +111,7 @@ class Series:
     def _track_numbers(self) -> NDArray[np.int64]:
         return np.arange(len(self.offsets) - 1).reshape(-1, len(self.channels))
 
-    def _of_tracks(self, tracks: NDArray[np.int64], channels: Sequence[str]) -> "Series":
+    def _of_tracks(self, tracks: NDArray[np.int64], channels: Sequence[str]) -> Series:
         starts = self.offsets[tracks.ravel()]
         counts = self.offsets[tracks.ravel() + 1] - starts
         picked = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bench_graphs import GraphPairs, as_graphs
+from bench_graphs import GraphPairs, Graphs
 from bench_photonics import sample_graph
 from bench_photonics.classifiers.orbits import tally_orbits
 from bench_photonics.classifiers.shots import shot_blocks
@@ -19,7 +19,7 @@ MOST_RATIO = 1.3
 
 def comparisons(seed: int) -> Iterator[Comparison]:
     settings, graphs = OrbitSettings(), [connected_graph(modes, seed) for modes in (12, 6)]
-    pair = GraphPairs(*(as_graphs([graph]) for graph in graphs))
+    pair = GraphPairs(*(Graphs.from_networkx([graph]) for graph in graphs))
 
     def raw() -> list[Any]:
         return [

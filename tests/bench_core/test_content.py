@@ -1,6 +1,8 @@
 import networkx as nx
 import numpy as np
+import pytest
 
+from bench_core.code.frozen import frozen_digest
 from bench_core.evaluate.content import content_hash
 
 
@@ -18,3 +20,20 @@ def test_other_content_has_another_hash():
     grid = np.arange(6).reshape(2, 3)
     things = [grid, grid.T, grid.reshape(3, 2), grid.astype(np.uint64), "a", b"texta", nx.path_graph(3), nx.Graph()]
     assert len(set(map(content_hash, things))) == len(things)
+
+
+def defined(source):
+    exec(source, names := {"__name__": "__main__"})
+    return names["thing"]
+
+
+def test_a_notebooks_class_keeps_its_hash_on_another_line_and_once_its_annotations_are_read():
+    source = "class thing:\n    depth: int = 2\n    def fit(self, x: list): return self.depth"
+    moved = defined(f"\n\n{source}")
+    assert moved.__annotations__ == {"depth": int}
+    assert content_hash(moved) == content_hash(defined(source)) != content_hash(defined(source.replace("2", "3")))
+
+
+@pytest.mark.parametrize("digest", [content_hash, frozen_digest])
+def test_a_constant_slice_is_part_of_a_function(digest):
+    assert digest(defined("def thing(x): return x[1:2]")) != digest(defined("def thing(x): return x[1:3]"))

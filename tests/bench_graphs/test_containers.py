@@ -12,7 +12,7 @@ from tests.bench_graphs.samples import awkward_graphs, random_graphs
 def test_every_view_agrees_with_networkx():
     originals = [*awkward_graphs(), nx.empty_graph(0), nx.complete_graph(64), *random_graphs(20, range(1, 30))]
     graphs = Graphs.from_networkx(originals)
-    assert all(map(nx.utils.graphs_equal, graphs.to_networkx(), originals))
+    assert all(map(nx.utils.graphs_equal, graphs.to_networkx(), originals, strict=True))
     assert graphs.vertex_counts.tolist() == [len(graph) for graph in originals]
     assert graphs.edge_counts.tolist() == [graph.size() for graph in originals]
     for graph, matrix in zip(originals, graphs.adjacency(), strict=True):
@@ -25,7 +25,7 @@ def test_every_view_agrees_with_networkx():
 def test_indexing_keeps_edges_labels_and_hashes(indices):
     originals = random_graphs(10, range(1, 9), labels=3)
     graphs, chosen = Graphs.from_networkx(originals), np.array(indices, dtype=int)
-    assert all(map(nx.utils.graphs_equal, graphs[chosen].to_networkx(), [originals[i] for i in indices]))
+    assert all(map(nx.utils.graphs_equal, graphs[chosen].to_networkx(), [originals[i] for i in indices], strict=True))
     assert len(graphs[chosen]) == len(indices)
     assert np.array_equal(graphs[chosen].hashes(5), graphs.hashes(5)[chosen])
     assert Graphs.concatenate([graphs[:4], graphs[4:]]) == graphs

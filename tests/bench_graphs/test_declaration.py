@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from bench_core import InputError, run_suite
+from bench_core.evaluate.estimators import wanted
 from bench_graphs import FeatureSettings, feature_map
 from tests.bench_graphs.samples import density_task
 
@@ -24,6 +25,17 @@ def classifier_of(function):
 def test_a_function_of_one_graph_is_a_classifier(function, pairs):
     inputs, labels = density_task(seed=1, pairs=pairs)
     assert np.mean(classifier_of(function).fit(*density_task(pairs=pairs)).predict(inputs) == labels) > 0.9
+
+
+def test_annotations_may_name_types_that_only_a_type_checker_imports():
+    def density(graph: OnlyChecked, power: float = 1) -> OnlyChecked:  # noqa: F821
+        return nx.density(graph) ** power
+
+    class Rule:
+        def fit(self, inputs: OnlyChecked, labels, groups: OnlyChecked = None): ...  # noqa: F821
+
+    assert feature_map(density).__bench_spec__.settings().power == 1
+    assert wanted(Rule().fit, groups=[0], ids=["a"]) == {"groups": [0]}
 
 
 @pytest.mark.parametrize("value", [None, [np.nan], "text", {"a": [1, 2]}])

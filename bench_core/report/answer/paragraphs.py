@@ -53,7 +53,7 @@ def cautions(study: Study) -> Iterator[str]:
             "Take them again on a quieter machine, with rerun=true."
         )
     rows = study.finished[study.finished["decision_seconds"].isna()]
-    if untimed := list(dict.fromkeys(map(method_name, rows["classifier"], rows["variant"]))):
+    if untimed := list(dict.fromkeys(map(method_name, rows["classifier"], rows["variant"], strict=True))):
         yield f"Done elsewhere, and so without a time and in no race: {join_words(untimed, MOST_NAMES)}."
     if len(drawn := drawn_views(study)) < len(views(study)):
         yield f"The first {len(drawn)} datasets have figures of their own. Sentences and tables cover all."

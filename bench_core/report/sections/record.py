@@ -21,7 +21,7 @@ def failures(study: Study) -> Section | None:
     if failed.empty:
         return None
     frame = failed[["dataset", "size", "classifier", "seed", "status", "host", "message"]].assign(
-        classifier=list(map(method_name, failed["classifier"], failed["variant"]))
+        classifier=list(map(method_name, failed["classifier"], failed["variant"], strict=True))
     )
     frame.columns = ["Dataset", "Size", "Method", "Seed", "Status", "Host", "Cause"]
     caption = "Every failed cell. Accuracies and times come from the seeds that finished; the next run retries these."

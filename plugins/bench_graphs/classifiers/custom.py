@@ -27,7 +27,7 @@ def _describe(function: Callable[..., Any], arguments: dict[str, Any], graphs: G
         try:
             vectors.append(np.array(list(result.values()) if keyed else result, dtype=np.float64).ravel())
             usable = np.isfinite(vectors[-1]).all() and not (keyed and len(vectors[-1]) != len(result))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             usable = False
         if not usable:
             raise InputError(

@@ -21,7 +21,7 @@ class EdgeCount:
 
     def fit(
         self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
-    ) -> "EdgeCount":
+    ) -> EdgeCount:
         counts = np.column_stack(_counts(inputs))
         self.trees.fit(counts, labels, groups, metric)
         self.tables = self._tabulate(counts.shape[1]) if self.trees.rounds else None
@@ -36,7 +36,7 @@ class EdgeCount:
     def guess(self, inputs: Graphs | GraphPairs) -> Guesses:
         if self.tables is None:
             return self.trees.guess(np.column_stack(_counts(inputs)))
-        boxes = tuple(map(np.searchsorted, self.cuts, _counts(inputs)))
+        boxes = tuple(map(np.searchsorted, self.cuts, _counts(inputs), strict=True))
         return Guesses(self.tables.labels[boxes], self.tables.confidence[boxes])
 
     def details(self) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class FeatureClassifier:
 
     def fit(
         self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
-    ) -> "FeatureClassifier":
+    ) -> FeatureClassifier:
         self.learner.fit(self._training_features(inputs), labels, groups, metric)
         return self
 

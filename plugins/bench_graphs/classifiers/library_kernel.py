@@ -36,7 +36,7 @@ class GrakelClassifier:
 
     def fit(
         self, inputs: Graphs | GraphPairs, labels: NDArray, groups: NDArray | None = None, metric: Metric = "accuracy"
-    ) -> "GrakelClassifier":
+    ) -> GrakelClassifier:
         self.kernels = [build_kernel(self.settings, self.seed) for _ in sides(inputs)]
         self.scales = []
         self.colours = np.unique(np.concatenate([side.colours() for side in sides(inputs)]))
@@ -138,7 +138,7 @@ def to_grakel(graphs: Graphs, vertices: list[Any] | None = None, edge_labels: bo
     converted: list[list[Any]] = []
     for first, stop in pairwise(offsets):
         edges = {}
-        for vertex, arcs in enumerate(map(slice, rows[first:stop], rows[first + 1 : stop + 1])):
+        for vertex, arcs in enumerate(map(slice, rows[first:stop], rows[first + 1 : stop + 1], strict=True)):
             heads = neighbours[arcs]
             edges[vertex] = dict(zip(heads, weights[arcs], strict=True)) if weights else dict.fromkeys(heads, 1.0)
         converted.append([edges, dict(enumerate(vertices[first:stop]))])

@@ -37,7 +37,7 @@ class SpectralLc(MajorityVote):
 
     def fit(
         self, pairs: GraphPairs, labels: NDArray[np.integer], groups: NDArray | None = None, metric: Metric = "accuracy"
-    ) -> "SpectralLc":
+    ) -> SpectralLc:
         images = self.settings.training_images
         self.widths = pairs.parents.max_vertices, pairs.children.max_vertices
         self.classes = int(labels.max()) + 1

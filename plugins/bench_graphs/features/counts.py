@@ -23,7 +23,7 @@ class Counts:
     keys: pd.Index
 
     @classmethod
-    def from_dicts(cls, dicts: Sequence[Mapping[Any, float]]) -> "Counts":
+    def from_dicts(cls, dicts: Sequence[Mapping[Any, float]]) -> Counts:
         column: dict[Hashable, int] = {}
         columns = np.array([column.setdefault(key, len(column)) for row in dicts for key in row], dtype=np.int32)
         values = np.array([value for row in dicts for value in row.values()], dtype=np.float64)
@@ -31,14 +31,14 @@ class Counts:
         matrix = sparse.csr_array((values, columns, starts), shape=(len(dicts), len(column)))
         return cls(matrix, pd.Index(list(column), dtype=object, tupleize_cols=False))
 
-    def normalised(self) -> "Counts":
+    def normalised(self) -> Counts:
         """Rows of unit length. An empty row stays empty."""
         matrix = self.matrix
         lengths = np.sqrt(squared_norms(matrix))
         values = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
         return Counts(sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape), self.keys)
 
-    def in_unary(self) -> "Counts":
+    def in_unary(self) -> Counts:
         """A count of n as n ones, so that an inner product is the sum of the smaller counts: histogram intersection."""
         matrix, counts = self.matrix, self.matrix.data.astype(np.int64)
         widths = np.zeros(len(self.keys), dtype=np.int64)

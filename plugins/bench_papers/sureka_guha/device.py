@@ -71,7 +71,7 @@ def device_table(study: Study) -> pd.DataFrame:
     # The chip's loss grows with the modes, so each method is placed by its loss on the largest graphs.
     modes = int(table["size"].max()) if len(table) else 0
     table = table.assign(
-        family=list(map(_family, table["classifier"], table["variant"])),
+        family=list(map(_family, table["classifier"], table["variant"], strict=True)),
         squeezing_db=[each.squeezing_db for each in optics],
         loss_db=[round(10 * math.log10(1 / max(each.transmissivity(modes), 1e-300)), 2) for each in optics],
     )

@@ -28,7 +28,7 @@ class Form:
     def __post_init__(self) -> None:
         _SPECS[self.classifier].settings(**self.settings)  # A renamed classifier or setting fails here, on import.
 
-    def having(self, **settings: Any) -> "Form":
+    def having(self, **settings: Any) -> Form:
         return replace(self, settings=self.settings | settings)
 
     def among(self, methods: pd.DataFrame) -> list[str]:
@@ -56,6 +56,6 @@ ON_DEVICE = (GBS.classifier, ORBITS.classifier)
 def list_methods(study: Study) -> pd.DataFrame:
     """The classifier, variant and settings of each method that finished a cell, by method name."""
     finished = study.finished.drop_duplicates(["classifier", "variant"])
-    names = list(map(method_name, finished["classifier"], finished["variant"]))
+    names = list(map(method_name, finished["classifier"], finished["variant"], strict=True))
     settings = [study.cell(key).settings for key in finished["cell"]]
     return finished[["classifier", "variant"]].assign(settings=settings).set_axis(names).sort_index()

@@ -34,7 +34,7 @@ def _describe(settings: OrbitSettings, inputs: Graphs | GraphPairs | Recorded, s
     blocks = draw(np.arange(len(inputs)), shots, 0)
     named = NamedTally(inputs) if settings.named and isinstance(inputs, GraphPairs) else None
     tallies = tally_orbits(named.watching(blocks) if named else blocks, len(inputs), graphs, settings.max_photons)
-    features = np.sqrt(tallies / shots).reshape(len(inputs), np.prod(tallies.shape[1:]))
+    features = np.sqrt(tallies / shots).reshape(len(inputs), graphs * tallies.shape[2])
     return Described(np.hstack([features, named.features(shots)]) if named else features, shots)
 
 

@@ -30,7 +30,7 @@ class PatternVote(MajorityVote):
         labels: NDArray[np.integer],
         groups: NDArray | None = None,
         metric: Metric = "accuracy",
-    ) -> "PatternVote":
+    ) -> PatternVote:
         self.widths = [graphs.max_vertices for graphs in sides(inputs)]
         trials = max(1, min(self.settings.training_trials, MOST_TRAINING_ROWS // len(inputs)))
         shots = trials * self.settings.pool_shots
@@ -75,7 +75,7 @@ class PatternVote(MajorityVote):
         pool = self.settings.pool_shots
         last = max(0, shots // pool - 1)
         unfinished = np.zeros(0)
-        for members, start, counts in blocks:
+        for members, start, counts, _ in blocks:
             stop = start + counts[0].shape[1]
             trials = np.arange(min(start // pool, last), min((stop - 1) // pool, last) + 1)
             begins, ends = trials * pool, np.where(trials == last, shots, (trials + 1) * pool)

@@ -32,7 +32,7 @@ class Recorded:
     def __len__(self) -> int:
         return len(self.shots)
 
-    def __getitem__(self, rows: NDArray[np.integer]) -> "Recorded":
+    def __getitem__(self, rows: NDArray[np.integer]) -> Recorded:
         return replace(self, shots=tuple(self.shots[row] for row in rows), widths=self.widths[rows])
 
     def blocks(self, shots: int) -> Iterator[Block]:
@@ -49,7 +49,7 @@ def read_recorded(settings: OrbitSettings, examples: Examples) -> Recorded:
     content = io.BytesIO(read_bytes(path))
     try:
         arrays = dict(np.load(content, allow_pickle=False).items())
-    except (ValueError, EOFError, AttributeError, zipfile.BadZipFile):
+    except ValueError, EOFError, AttributeError, zipfile.BadZipFile:
         raise InputError(
             f"{path}: this is no .npz file. Write it with numpy.savez(FILE, **{{ID: counts, ...}})."
         ) from None

@@ -27,7 +27,7 @@ class Interferometer:
     phases: Floats
 
     @classmethod
-    def of(cls, unitary: NDArray[np.inexact]) -> "Interferometer":
+    def of(cls, unitary: NDArray[np.inexact]) -> Interferometer:
         matrix = np.array(unitary, dtype=np.complex128, order="C")
         count = len(matrix) * (len(matrix) - 1) // 2
         modes, angles, twists = np.empty(count, dtype=np.int64), np.empty(count), np.empty(count)

@@ -35,7 +35,9 @@ def section(study: Study) -> Section | None:
         return None
     final = scored.sort_values("budget", kind="stable").drop_duplicates(["cell", "variant"], keep="last").sort_index()
     workloads = pd.DataFrame([study.cell(key).workloads[-1] for key in final["cell"]], index=final.index)
-    cells = final.join(workloads).assign(method=list(map(method_name, final["classifier"], final["variant"])))
+    cells = final.join(workloads).assign(
+        method=list(map(method_name, final["classifier"], final["variant"], strict=True))
+    )
     limits_db = np.atleast_1d(study.config["runtime"][RUNTIME]["max_squeezing_db"])
     figure_caption = (
         "Left: the softplus, and its Trotter product of order k with m steps. Right: the trained network's mean "

@@ -38,7 +38,7 @@ class Room(NamedTuple):
     """The modes that hold photons, and their counts."""
 
     @classmethod
-    def of(cls, entries: int) -> "Room":
+    def of(cls, entries: int) -> Room:
         sums = np.empty((2, entries + MOST_PHOTONS), np.complex128)
         return cls(
             np.empty(entries, np.complex128),

@@ -21,7 +21,7 @@ class Detectors(NamedTuple):
     most: int | None
 
     @classmethod
-    def of(cls, detection: Detection, dark_counts: Any, saturation: Any) -> "Detectors":
+    def of(cls, detection: Detection, dark_counts: Any, saturation: Any) -> Detectors:
         if detection not in DETECTIONS:
             raise unknown("detection", detection, DETECTIONS)
         if saturation is not None and not (isinstance(saturation, int | np.integer) and 1 <= saturation < 2**31):

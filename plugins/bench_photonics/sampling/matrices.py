@@ -26,7 +26,7 @@ class SymmetricRows(NamedTuple):
         return len(self.rows) - 1
 
     @classmethod
-    def of(cls, matrix: NDArray) -> "SymmetricRows":
+    def of(cls, matrix: NDArray) -> SymmetricRows:
         """From a dense matrix that is known to be symmetric and finite."""
         places = np.flatnonzero(matrix)
         weights, modes = matrix.ravel()[places], len(matrix)

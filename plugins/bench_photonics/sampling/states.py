@@ -20,7 +20,7 @@ class State(NamedTuple):
     mean: Floats
 
     @classmethod
-    def of(cls, covariance: ArrayLike, mean: ArrayLike | None) -> "State":
+    def of(cls, covariance: ArrayLike, mean: ArrayLike | None) -> State:
         """From what a user gives."""
         matrix = _real(covariance, "covariance")
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or len(matrix) % 2 or not len(matrix):
@@ -44,7 +44,7 @@ class State(NamedTuple):
         """The mean number in each mode."""
         return np.maximum((self.covariance.diagonal() + self.mean**2 - 1).reshape(2, -1).sum(axis=0) / 4, 0)
 
-    def reordered(self, modes: NDArray[np.integer]) -> "State":
+    def reordered(self, modes: NDArray[np.integer]) -> State:
         both = np.concatenate([modes, modes + len(modes)])
         return State(self.covariance[np.ix_(both, both)], self.mean[both])
 

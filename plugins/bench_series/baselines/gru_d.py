@@ -34,7 +34,7 @@ class Steps(NamedTuple):
     """The time since the channel's previous observation, or the series' first step. The whole grid takes 1."""
 
     @classmethod
-    def of(cls, series: Series) -> "Steps":
+    def of(cls, series: Series) -> Steps:
         """From series whose times are whole."""
         offsets, table = _steps(series.offsets, series.times, series.values, len(series.channels), series.length)
         return cls(offsets, *torch.from_numpy(table)[:, : offsets[-1]])

@@ -55,7 +55,7 @@ def _from_record(record: int, name: str, folder: Path) -> None:
 def _links(record: Path) -> dict[str, str]:
     try:
         return {file["key"]: file["links"]["self"] for file in json.loads(record.read_bytes())["files"]}
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise InputError("the server did not send a Zenodo record") from None
 
 

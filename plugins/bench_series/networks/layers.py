@@ -55,7 +55,7 @@ class FreeLayers(nn.Module):
         self.biases = nn.ParameterList(torch.zeros(rows) for rows, _ in shapes)
 
     def forward(self) -> Layers:
-        return Layers(*map(Affine, self.weights, self.biases))
+        return Layers(*map(Affine, self.weights, self.biases, strict=True))
 
 
 class ExponentialLayers(nn.Module):
@@ -78,7 +78,7 @@ class ExponentialLayers(nn.Module):
     def forward(self) -> Layers:
         first, second, last = self.generators()
         weights = (exponential(first), exponential(second), leading_rows(last, self.classes))
-        return Layers(*map(Affine, weights, self.biases))
+        return Layers(*map(Affine, weights, self.biases, strict=True))
 
 
 def _hamiltonian(a: Tensor, b: Tensor, c: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ def datasets(study: Study) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Each dataset's name, the suffix of its figures, and its cells at their largest budgets, failed ones included."""
     results = study.results.sort_values("budget", kind="stable")
     final = results.drop_duplicates(["dataset", "size", "classifier", "variant", "seed"], keep="last").sort_index()
-    final = final.assign(method=list(map(method_name, final["classifier"], final["variant"])))
+    final = final.assign(method=list(map(method_name, final["classifier"], final["variant"], strict=True)))
     for number, (name, rows) in enumerate(final.groupby("dataset", sort=False)):
         if rows["accuracy"].notna().any():
             yield str(name), f"_{number + 1}" if number else "", rows

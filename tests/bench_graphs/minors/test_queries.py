@@ -96,7 +96,7 @@ def test_any_hashable_names_serve_and_the_graphs_are_left_alone():
     certificate = find_vertex_minor(parent, child, labelled=True)
     assert_replays(parent, child, certificate)
     assert certificate.mapping == {vertex: vertex for vertex in child}
-    assert all(map(nx.utils.graphs_equal, (parent, child), before))
+    assert all(map(nx.utils.graphs_equal, (parent, child), before, strict=True))
 
 
 def test_views_and_plain_multigraphs_serve():

@@ -20,7 +20,7 @@ def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     try:
         return _run(options)
-    except (InputError, BrokenPipeError):
+    except InputError, BrokenPipeError:
         raise
     except Exception:
         # Python's own exit code for this is 1, which a script would read as "no".

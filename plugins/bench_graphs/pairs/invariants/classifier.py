@@ -16,7 +16,7 @@ class LcInvariant:
     def __init__(self, settings: NoSettings, seed: int) -> None:
         self.seed = seed
 
-    def fit(self, inputs: GraphPairs, labels: NDArray[np.integer]) -> "LcInvariant":
+    def fit(self, inputs: GraphPairs, labels: NDArray[np.integer]) -> LcInvariant:
         features = pair_features(inputs)
         # Columns that only larger graphs use would thin out each split's sample of columns.
         self.varying = np.ptp(features, axis=0) > 0

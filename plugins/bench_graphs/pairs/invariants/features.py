@@ -30,7 +30,7 @@ class Invariants:
     shapes: NDArray[np.int64]
 
     @classmethod
-    def of(cls, rows: NDArray[np.uint64], sizes: NDArray[np.int64]) -> "Invariants":
+    def of(cls, rows: NDArray[np.uint64], sizes: NDArray[np.int64]) -> Invariants:
         tails = np.zeros((len(rows), MOST_INVARIANT_VERTICES + 1))
         tails[:, rows.shape[1] :: -1] = nullity_counts(rows, sizes)[:, ::-1].cumsum(axis=1)
         weights = np.log1p(weight_enumerators(rows, sizes)[:, LIGHT_WEIGHTS])
