@@ -6,7 +6,7 @@ GRAKEL := $(INSTALL) --ignore-requires-python grakel
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 NUMBA_NUM_THREADS=1 \
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint test-slow test-install test-asv test-bench bench bench-scale dev constraints
+.PHONY: run test lint test-end-to-end test-slow test-install test-asv test-bench bench bench-scale dev constraints
 
 run: .venv/.run  ## The vertex-minor study; ARGS='seeds=5' adds settings
 	$(BIN)/python -m bench_core suite=vertex_minor $(ARGS)
@@ -19,6 +19,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+test-end-to-end: .venv/.dev  ## Whole runs, the docs' examples and the plugin contract
+	$(PYTEST) -m 'end_to_end and not slow'
 
 test-slow: .venv/.dev  ## The longer checks
 	$(PYTEST) -m slow

@@ -55,6 +55,7 @@ WITH_CODE = [page for page in PAGES if any(each[:2] == ("python", "") for each i
     [page for page in PAGES if page.name in REFERENCES or page in WITH_CODE],
     ids=lambda page: page.name,
 )
+@pytest.mark.end_to_end
 def test_the_examples_run(page, tmp_path):
     follow(page, tmp_path, shell=page.name in REFERENCES)
 
@@ -74,6 +75,7 @@ def test_a_papers_experiment_runs_in_a_jupyter_kernel_and_an_edit_reruns_only_it
     assert 'class="broken"' not in (tmp_path / "results/compare/report.html").read_text("utf-8")
 
 
+@pytest.mark.end_to_end
 def test_the_tutorial_builds_the_example_plugin(tmp_path):
     follow(ROOT / "docs" / "tutorial.md", tmp_path, shell=True)
     assert len((tmp_path / "walks.py").read_text().splitlines()) <= 10

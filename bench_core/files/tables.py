@@ -82,13 +82,11 @@ class TextTable:
         separator, first, text = self.layout.separator, self.layout.rows[0].line, self._text
         text = COMMENT.sub("", text) if any(mark in text for mark in ("#", "%", "```")) else text
         body = text.split("\n", first - 1)[-1].encode()
-        is_long = re.search(rb"\d{13}|[eE][-+]?0*[1-9]\d", body[:2048])  # pandas' quick parser may round those wrongly.
         read = partial(
             pd.read_csv,
             sep=r"\s+" if separator == " " else separator,
-            dtype="category" if texts is None else dict.fromkeys(texts, "category") or None,
+            dtype=object if texts is None else dict.fromkeys(texts, object) or None,
             na_values=[""] if texts is None else MISSING,
-            float_precision="round_trip" if is_long else None,
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,

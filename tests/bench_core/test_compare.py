@@ -39,6 +39,7 @@ def write_tu(folder, graphs, labels):
     np.savetxt(folder / f"{folder.name}_graph_labels.txt", labels, "%d")
 
 
+@pytest.mark.end_to_end
 def test_compare_and_the_command_agree_and_copies_teach_nothing(tmp_path):
     rng = np.random.default_rng(0)
     originals = Graphs.from_networkx(nx.gnp_random_graph(10, 0.35, seed) for seed in range(50))

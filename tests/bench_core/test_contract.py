@@ -101,6 +101,7 @@ def test_reading_a_graph_does_not_count_as_changing_it():
         *(name for name, spec in BUILT_IN.datasets.items() if spec.sample is not None),
     ],
 )
+@pytest.mark.end_to_end
 def test_built_ins_keep_the_contract(name):
     if name in BUILT_IN.classifiers and (cause := BUILT_IN.classifiers[name].lacks()):
         pytest.skip(cause)

@@ -75,6 +75,7 @@ def test_bad_predictions_are_refused(text, fault, tmp_path):
         read(predictions, tmp_path / "p.csv", metric="auroc")
 
 
+@pytest.mark.end_to_end
 def test_work_done_elsewhere_joins_a_study_without_a_time_and_follows_its_file(bench):
     labels = np.arange(80) % 2
     scores = labels + np.random.default_rng(0).normal(size=80)

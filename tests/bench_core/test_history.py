@@ -18,6 +18,7 @@ def contents(run):
     return study.results.to_csv(), [(cell.predictions.tolist(), cell.decision_seconds, cell.message) for cell in cells]
 
 
+@pytest.mark.end_to_end
 def test_a_rerun_adds_cells_and_an_earlier_runs_report_goes_beside_the_current_one(bench):
     bench.toy("dataset.width=2")
     (first,) = bench.out.glob("runs/*")
@@ -34,6 +35,7 @@ def test_a_rerun_adds_cells_and_an_earlier_runs_report_goes_beside_the_current_o
 
 
 @pytest.mark.parametrize("again", [(), ("rerun=true",)])
+@pytest.mark.end_to_end
 def test_a_stopped_rerun_resumes_and_mixes_in_no_old_cell(bench, monkeypatch, again):
     top = "import os, time\ndef is_second(): return os.popen('ls out/cells | wc -l').read().strip() == '4'"
     fit = "time.sleep(200 if is_second() and not os.path.exists('cure') else 0)"

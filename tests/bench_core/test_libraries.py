@@ -23,6 +23,7 @@ def total(count):
 """
 
 
+@pytest.mark.end_to_end
 def test_a_library_that_starts_threads_on_import_runs_in_every_cell(bench):
     sys.path.append(str(bench.write("site-packages/eager/__init__.py", PARALLEL).parents[1]))
     finished = bench.toy(plugin(bench, "eager.total(2)", top="import eager"), *ONE, "seeds=2", "threads=2")

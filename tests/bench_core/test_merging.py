@@ -9,6 +9,7 @@ from bench_core.store.folder import Store
 SMALL = ("dataset.width=2", "dataset.folds=5")
 
 
+@pytest.mark.end_to_end
 def test_a_newcomer_runs_only_the_new_method_and_hosts_stay_apart(bench):
     bench.toy(*SMALL, "output=both")
     bench.toy(*SMALL, "output=old", "classifiers=[centroid]")

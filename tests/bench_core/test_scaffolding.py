@@ -6,6 +6,7 @@ import pytest
 from tests.installing import installed
 
 
+@pytest.mark.end_to_end
 def test_a_new_plugin_installs_passes_its_test_and_runs_its_suite(bench):
     assert bench.command("new-plugin", "my-method").code == 0
     environment = installed(bench.folder / "my-method", bench.folder)

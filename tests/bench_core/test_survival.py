@@ -89,6 +89,7 @@ def test_a_signal_leaves_no_process_and_a_store_that_resumes(bench, stop):
 
 
 @pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.end_to_end
 def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(bench, kills):
     overrides = (f"seeds={3 * kills}", "classifier.centroid.pause=0.05")
     moments = random.Random(0)

@@ -32,9 +32,9 @@ CLASSIFIERS = [
     pytest.param(lambda: Spnn(SpnnSettings(samples=6, antithetic=True, **QUICK), 0), id="spnn"),
     pytest.param(lambda: GruD(GruDSettings(epochs=60, batch_size=16), 0), id="gru_d"),
     pytest.param(lambda: Summaries(NoSettings(), 0), id="summaries"),
-    pytest.param(lambda: rocket(mini=True), id="minirocket"),
+    pytest.param(lambda: rocket(mini=True), id="minirocket", marks=pytest.mark.end_to_end),
     pytest.param(lambda: InterpolatedSvm(NoSettings(), 0), id="svm"),
-    pytest.param(rocket, id="rocket"),
+    pytest.param(rocket, id="rocket", marks=pytest.mark.end_to_end),
 ]
 
 

@@ -6,6 +6,7 @@ from bench_core import InputError, load_study, run_suite
 SMALL = ["dataset.per_class=4", "dataset.max_length=12", "dataset.fraction=0.5", "seeds=1", "workers=1"]
 
 
+@pytest.mark.end_to_end
 def test_a_run_has_modelled_times_a_diverged_cell_and_our_sections(tmp_path):
     training = [
         "classifier.spnn.epochs=3",
@@ -22,6 +23,7 @@ def test_a_run_has_modelled_times_a_diverged_cell_and_our_sections(tmp_path):
     assert (tmp_path / "figures" / "truncated_nonlinearity.png").exists()
 
 
+@pytest.mark.end_to_end
 def test_a_single_table_is_cross_validated_over_its_ids_on_the_picked_channels(tmp_path):
     rows = [
         f"p{n},{time},{channel},{n + time + 100 * (n % 4 == 0) if channel == 2 else n * 7 % 5},{int(n % 4 == 0)}\n"

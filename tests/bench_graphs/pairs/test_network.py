@@ -95,6 +95,7 @@ def test_requests_that_cannot_be_balanced_or_named_are_refused():
         NetworkPairSettings(nodes=10, bell_pairs=6)
 
 
+@pytest.mark.end_to_end
 def test_the_report_counts_undecided_draws_and_shows_the_solvers_tail(tmp_path):
     small = ["dataset.nodes=[16,32]", "dataset.train_pairs=24", "dataset.test_pairs=120", "dataset.steps=20000"]
     results = run_suite("vertex_minor_network", [*small, "classifiers=[exact,planner]", f"output={tmp_path}"])

@@ -50,6 +50,7 @@ def test_mean_photons_sets_the_squeezing():
         sample_graph(GRAPH, 1, mean_photons=1e4)
 
 
+@pytest.mark.end_to_end
 def test_the_report_catches_a_lead_that_comes_from_the_order_of_the_vertices(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "write_outputs", lambda *_: None)
     rng, labels = np.random.default_rng(0), np.arange(60) % 2

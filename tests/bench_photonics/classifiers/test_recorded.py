@@ -70,6 +70,7 @@ def test_a_pairs_shots_hold_the_parents_modes_and_then_the_childs(tmp_path):
     assert [each.ravel().tolist() for each in block.counts] == [list(range(8)), [8, 9]]
 
 
+@pytest.mark.end_to_end
 def test_recorded_shots_are_classified_beside_simulated_ones(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "write_outputs", lambda *_: None)
     # The classes differ only in the laboratory, whose light is dimmer for one.

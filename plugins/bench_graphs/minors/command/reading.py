@@ -92,7 +92,7 @@ def _matrix_market(path: Path) -> nx.Graph:
 
     if max(scipy_io.mminfo(_binary(path))[:2]) > MOST_VERTICES:
         raise ValueError(f"it is past the limit of {MOST_VERTICES} vertices")
-    return from_matrix(sparse.coo_array(scipy_io.mmread(_binary(path))).toarray())
+    return from_matrix(sparse.coo_array(scipy_io.mmread(_binary(path), spmatrix=False)).toarray())
 
 
 def _plain_text(path: Path) -> nx.Graph:
