@@ -119,7 +119,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         "gin",
         "bench_graphs.classifiers.gin:Gin",
         settings=settings.GinSettings,
-        summary="A graph isomorphism network from torch-geometric, stopped early on a tenth of the training data.",
+        summary="A graph isomorphism network, stopped early on a tenth of the training data.",
         sample={"epochs": 3, "layers": 2},
         tune={"layers": (2, 4)},
         reads=lambda _, facts: reading(facts, "labels", "attributes", "weights"),

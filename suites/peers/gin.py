@@ -32,7 +32,7 @@ class Textbook(torch.nn.Module):
         super().__init__()
         self.layers = torch.nn.ModuleList(GINConv(torch.nn.Identity()) for _ in ours.layers)
         for layer, own in zip(self.layers, ours.layers, strict=True):
-            layer.nn = deepcopy(own.nn)  # The constructor would draw new weights.
+            layer.nn = deepcopy(own.perceptron)  # The constructor would draw new weights.
         self.head = deepcopy(ours.head)
 
     def forward(self, batch: Any) -> torch.Tensor:

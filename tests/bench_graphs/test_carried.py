@@ -174,7 +174,7 @@ def test_our_layer_and_its_gradient_are_torch_geometrics():
     model, layer = Gin(GinSettings(), 0), Layer(3, 4)
     model._learn_encoding(plain := Graphs(*GRAPHS.csr))
     values, results = torch.randn(len(plain.degrees), 3, requires_grad=True), []
-    theirs = GINConv(layer.nn)
+    theirs = GINConv(layer.perceptron)
     for output in (layer(values, model._batch(plain).adjacency), theirs(values, torch.tensor(np.array(plain.arcs())))):
         results.append([output, *torch.autograd.grad(output.square().sum(), values)])
     assert all(torch.allclose(ours, other, atol=1e-3) for ours, other in zip(*results, strict=True))

@@ -1,4 +1,4 @@
-"""`gin`: the graph isomorphism network of Xu et al. (2019), on torch-geometric's layers."""
+"""`gin`: the graph isomorphism network of Xu et al. (2019)."""
 
 from typing import Any, NamedTuple, Self
 from warnings import catch_warnings
@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch_geometric.nn import BatchNorm, GINConv
 
 from bench_core import Metric
 from bench_core.learning import Schedule, seeded_torch, train_with_holdout
@@ -41,14 +40,25 @@ class _NeighbourSum(torch.autograd.Function):
         return None, context.adjacency @ gradient
 
 
-class Layer(GINConv):
+class BatchNorm(nn.BatchNorm1d):
+    def forward(self, values: Tensor) -> Tensor:
+        """A lone row has no spread of its own, so it takes the running statistics even in training."""
+        if len(values) > 1:
+            return super().forward(values)
+        return nn.functional.batch_norm(values, self.running_mean, self.running_var, self.weight, self.bias)
+
+
+class Layer(nn.Module):
+    """GIN-0: a perceptron on the sum of a vertex and its neighbours."""
+
     def __init__(self, before: int, after: int) -> None:
-        steps = [nn.Linear(before, after), BatchNorm(after, allow_single_element=True), nn.ReLU(inplace=True)]
-        steps += [nn.Linear(after, after), BatchNorm(after, allow_single_element=True), nn.ReLU(inplace=True)]
-        super().__init__(nn.Sequential(*steps))
+        super().__init__()
+        steps = [nn.Linear(before, after), BatchNorm(after), nn.ReLU(inplace=True)]
+        steps += [nn.Linear(after, after), BatchNorm(after), nn.ReLU(inplace=True)]
+        self.perceptron = nn.Sequential(*steps)
 
     def forward(self, values: Tensor, adjacency: Tensor) -> Tensor:
-        return self.nn(values + _NeighbourSum.apply(adjacency, values))
+        return self.perceptron(values + _NeighbourSum.apply(adjacency, values))
 
 
 class Network(nn.Module):
@@ -60,7 +70,7 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(Layer(hidden if depth else width, hidden) for depth in range(settings.layers))
         sums = graphs * (width + hidden * settings.layers)
         self.head = nn.Sequential(
-            BatchNorm(sums, allow_single_element=True),
+            BatchNorm(sums),
             nn.Linear(sums, 2 * hidden),
             nn.ReLU(),
             nn.Dropout(settings.dropout),
