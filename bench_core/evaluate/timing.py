@@ -71,8 +71,8 @@ def take_readings[T](
     while not readings or (not _settled(readings) and perf_counter() < deadline):
         readings.append(read())
         gauge.baseline.history.append(readings[-1].loop_seconds)
-        has_its_share = len(readings) * folds >= MOST_READINGS and not timing_of(readings).disturbed
-        if readings[0].seconds < brief_seconds or has_its_share:
+        has_its_share = readings[0].seconds < brief_seconds or len(readings) * folds >= MOST_READINGS
+        if has_its_share and not timing_of(readings).disturbed:
             break
     return readings
 

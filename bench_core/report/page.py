@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from bench_core.files.writing import to_csv
 from bench_core.report.blocks import Block, Figure, Matrix, Notice, Section, Table, Verdict
 from bench_core.report.columns import Column, caption_of, columns_of
+from bench_core.report.formats import spaced
 from bench_core.report.latex import to_latex
 from bench_core.report.palette import Palette
 from bench_core.report.rendering import render_with_marks
@@ -111,6 +112,6 @@ def _least_ems(column: Column) -> int:
     """How narrow print can make the column. The page sets its type so that all columns fit."""
     words = column.heading.split()
     for entry in set(column.entries):
-        words += [entry.text] if column.numeric else entry.text.split()
+        words += [entry.text] if column.numeric else spaced(entry.text).split()
         words.append(entry.aside[: round(0.85 * len(entry.aside))])  # It is in smaller type.
     return round(0.66 * min(max(map(len, words), default=1), LONG_LETTERS) + 1)

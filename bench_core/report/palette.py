@@ -20,7 +20,7 @@ GREY = "#999999"
 MODELLED = ", modelled"
 METHOD_TAG = "method:"
 """Starts the gid of whatever a figure draws for one method."""
-LIGHTNESSES = (0.62, 0.22, 0.42, 0.76)
+LIGHTNESSES = (0.6, 0.22, 0.42, 0.72)
 """Of a classifier's further variants."""
 
 

@@ -32,6 +32,12 @@ def test_readings_stop_once_they_agree():
     assert scripted(calm(0.001), calm(0.00101), calm(9)).samples == (0.001, 0.00101)
 
 
+def test_a_brief_reading_is_taken_again_only_if_it_was_disturbed():
+    assert scripted(calm(1e-5), calm(9)).samples == (1e-5,)
+    again = scripted((3e-5, 3.0, False, False), calm(1e-5), calm(9))
+    assert again.samples == (1e-5,) and not again.disturbed
+
+
 def test_one_long_reading_is_enough():
     assert scripted(calm(3), calm(9)).samples == (3,)
 

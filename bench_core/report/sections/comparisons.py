@@ -103,6 +103,8 @@ def shortcut(study: Study) -> Section | None:
     )
     caption = "Each method against the control, with Holm's correction over all methods and sizes."
     details = _tests_table(study, "shortcut_check", caption, tests, Field("standing", "Beats it"))
+    if all(row.standing is Standing.NOT_SHOWN for row in control_comparisons(study)):
+        return Section("Shortcut check", [*blocks, f"No method is shown to differ from {control}.", details])
     return Section("Shortcut check", [*blocks, summary, details])
 
 
