@@ -60,6 +60,7 @@ def test_the_interval_is_the_paired_t_interval_over_thinned_fractions():
 
 def test_table_1_stands_only_beside_synthetic_control():
     assert paper.section(study_of(*networks(0.5, 0.5, 0.5), name="generated control charts")) is None
+    assert paper.section(study_of(Method("rocket"))) is None
     section = paper.section(study_of(Method("pnn", 1.0), name="synthetic_control", sizes=(1.0, 0.5, 0.45)))
     table = frame(section, "paper_table").set_index("Kept fraction")
     assert table.index.tolist() == ["1", "0.5", "Mean"]

@@ -41,10 +41,10 @@ def section(study: Study) -> Section | None:
     blocks: list[str | Figure | Table] = []
     for _, suffix, all_rows in datasets(study):
         rows = all_rows[all_rows["size"].isin(FRACTIONS)]
-        done = rows.dropna(subset="accuracy")
+        done = rows[rows["classifier"].isin(TABLE_1.columns)].dropna(subset="accuracy")
         if done.empty or not _is_synthetic_control(study, done["point"].iloc[0]):
             continue
-        firsts = done[done["classifier"].isin(TABLE_1.columns)].drop_duplicates("method")
+        firsts = done.drop_duplicates("method")
         settings = {row.method: study.cell(row.cell).settings for row in firsts.itertuples()}
         # The first variant of each network stands for it, and the paper's BNN is the one on packed input.
         candidates = firsts[
