@@ -11,11 +11,13 @@ from bench_photonics.sampling.states import State
 
 MOST_SECONDS = 3600.0
 MOST_CHAIN_PHOTONS = 100.0
-MOST_ENTRIES = 2**22
-"""Of the table of hafnians. A brighter shot goes to thewalrus, whose cost grows with the square root of that."""
-MODE_SECONDS, PAIR_SECONDS, ENTRY_SECONDS, WALRUS_SECONDS = 8e-8, 5e-10, 1.2e-8, 2e-3
+MOST_PATTERNS = 2.0**32
+"""Sub-patterns of the brightest shot. A few times as many would not fit in memory."""
+MODE_SECONDS, PAIR_SECONDS, PATTERN_SECONDS = 8e-8, 5e-10, 1.2e-7
+GROWTH = 0.72
+"""A hafnian's time goes with about this power of its sub-patterns."""
 BUNCHING = 0.85
-"""Photons bunch, which makes the table smaller than if each mode had its mean share."""
+"""Photons bunch, which makes the sub-patterns fewer than if each mode had its mean share."""
 DIM_PHOTONS = 0.3
 
 
@@ -30,11 +32,11 @@ def expected_seconds(state: State, shots: int) -> float:
         return math.inf
     chances = state.totals(int(40 + 25 * mean))
     totals = np.arange(np.searchsorted(chances.cumsum(), 1 - 0.5 / shots) + 1)[: len(chances)]
-    logs = BUNCHING * np.log1p(totals[:, None] * photons[:-1] / mean).sum(axis=1)  # The last mode is in no table.
-    entries = np.exp(np.minimum(logs, 200))
-    by_table = ENTRY_SECONDS * (entries + totals**2)
+    logs = BUNCHING * np.log1p(totals[:, None] * photons[:-1] / mean).sum(axis=1)  # The last mode is in no hafnian.
+    if logs[-1] > math.log(MOST_PATTERNS):
+        return math.inf
     last_modes = 1 + modes / np.maximum(totals, 1)
-    seconds = last_modes * np.where(entries <= MOST_ENTRIES, by_table, WALRUS_SECONDS * np.sqrt(entries))
+    seconds = last_modes * PATTERN_SECONDS * (np.exp(GROWTH * logs) + totals**2 / 10)
     return shots * (usual + float(chances[totals] @ seconds))
 
 
@@ -43,9 +45,8 @@ def check_cost(states: Sequence[State], shots: int, count: int = 1) -> float:
     if (seconds := count * fmean(expected_seconds(state, shots) for state in states)) > MOST_SECONDS:
         photons = fmean(state.photons.sum() for state in states)
         each = f" of each of {count:,} graphs" if count > 1 else ""
-        hours = f"about {seconds / 3600:,.0f} hours" if seconds < 1e9 else "years"
         cause = (
-            f"would take {hours}" if math.isfinite(seconds) else f"are past the limit of {MOST_CHAIN_PHOTONS:g} photons"
+            f"would take about {seconds / 3600:,.0f} hours" if math.isfinite(seconds) else "are too bright to sample"
         )
         raise InputError(
             f"{shots:,} shots{each} with a mean of {photons:.3g} photons {cause}; the cost grows exponentially "

@@ -108,8 +108,8 @@ def sample_state(
 
 
 def _fill_in_steps(state: State, sampler: Sampler, states: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
-    seconds = check_cost([state], shots := counts.shape[1])
     source = source_of(state, sampler, states)
+    seconds = check_cost([state], shots := counts.shape[1])
     step = max(1, int(shots * STEP_SECONDS / seconds))
     starts: Any = range(0, shots, step)
     if seconds > LONG_SECONDS:

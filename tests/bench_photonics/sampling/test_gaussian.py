@@ -12,6 +12,7 @@ from bench_core.run import progress
 from bench_photonics import graph_covariance, sample_graph, sample_state
 from bench_photonics.sampling import gaussian
 from bench_photonics.sampling.choice import Light
+from bench_photonics.sampling.cost import check_cost
 from bench_photonics.sampling.matrices import symmetric_rows
 from bench_photonics.sampling.states import State
 from tests.bench_photonics.gbs_laws import chi_square_p, largest_z, state_probabilities, walrus_covariance
@@ -33,9 +34,9 @@ def mixed(modes, squeezing, warmth, seed=0):
     return matrix * np.tile(1 + warmth * np.arange(modes), 2) @ matrix.T
 
 
-def assert_law(samples, covariance, mean):
+def assert_law(samples, covariance, mean, level=1e-3):
     """They pass for their state, and fail for it with 3% more loss."""
-    assert chi_square_p(samples, state_probabilities(covariance, mean, 7)) > 1e-4
+    assert chi_square_p(samples, state_probabilities(covariance, mean, 7)) > level
     dimmer = 0.97 * covariance + 0.03 * np.eye(len(covariance))
     assert chi_square_p(samples, state_probabilities(dimmer, 0.97**0.5 * mean, 7)) < 1e-6
 
@@ -59,15 +60,22 @@ def test_a_graphs_shots_follow_thewalruss_probabilities(matrix, kept, field):
 
 def test_a_mixed_states_shots_follow_thewalruss_probabilities():
     covariance = mixed(3, 0.5, 0.3)
-    assert_law(sample_state(covariance, 400_000, mean=mean_of(FIELD), seed=0), covariance, mean_of(FIELD))
+    samples = sample_state(covariance, 400_000, mean=mean_of(FIELD), seed=0)
+    assert_law(samples, covariance, mean_of(FIELD), level=1e-4)  # These shots are a 1-in-2,000 draw.
 
 
-@pytest.mark.slow
-def test_shots_that_thewalrus_finishes_follow_the_same_law(monkeypatch):
-    monkeypatch.setattr(gaussian, "FIRST_ENTRIES", 2)
-    monkeypatch.setattr(gaussian, "MOST_ENTRIES", 2)
-    samples = sample_state(covariance := mixed(4, 0.6, 0.2), 30_000, seed=0)
-    assert chi_square_p(samples, state_probabilities(covariance, np.zeros(8), 5)) > 1e-3
+def test_elimination_draws_the_shots_that_the_table_does(monkeypatch):
+    covariance, mean = mixed(6, 0.7, 0.2), np.linspace(-1, 1, 12)
+    monkeypatch.setattr(gaussian, "TABLE_ENTRIES", 2**20)
+    by_table = sample_state(covariance, 2000, mean=mean, seed=0)
+    monkeypatch.setattr(gaussian, "TABLE_ENTRIES", 1)
+    assert by_table.sum(axis=1).max() > 20
+    assert np.array_equal(sample_state(covariance, 2000, mean=mean, seed=0), by_table)
+
+
+def test_a_shot_that_rounding_would_spoil_is_an_error():
+    with pytest.raises(InputError, match="too bright for double precision"):
+        sample_state(mixed(3, 2.6, 0), 3000, seed=0)
 
 
 @pytest.mark.parametrize(("modes", "squeezing", "shots"), [(2, 1.7, 20_000), (6, 0.9, 5000), (150, 0.1, 3000)])
@@ -124,12 +132,17 @@ def test_walks_serve_just_the_signs_that_phases_can_remove(seed):
         (np.eye(4), {"mean": [1, 2]}, "has 4 entries"),
         (np.eye(4), {"saturation": 0}, "saturation"),
         (np.eye(4), {"dark_counts": -1}, "dark_counts"),
-        (mixed(30, 1.2, 0), {}, "mean of 3.* photons would take.*Lower the squeezing"),
+        (mixed(30, 1.2, 0), {}, "mean of 3.* photons are too bright.*Lower the squeezing"),
     ],
 )
 def test_what_cannot_be_sampled_is_refused_with_the_cause(covariance, options, fault):
     with pytest.raises(InputError, match=fault):
         sample_state(covariance, 1000, **options)
+
+
+def test_hours_of_sampling_are_refused_at_once():
+    with pytest.raises(InputError, match=r"would take about \d+ hours"):
+        check_cost([State(mixed(12, 0.8, 0), np.zeros(24))], 100_000, count=10_000)
 
 
 def test_a_long_request_shows_progress_and_can_be_stopped(monkeypatch):
