@@ -1,12 +1,15 @@
-"""The solver, the sampler and `extract`, through their public functions."""
+"""The solver, the samplers and `extract`, through their public functions."""
 
+import random
 from typing import Any, ClassVar
+
+import networkx as nx
 
 
 class _Engine:
     # Rounds are separate processes, and `asv continuous` interleaves them between its two commits.
-    rounds = 4
-    repeat = 2
+    rounds = 2
+    repeat = 5
     number = 1
     warmup_time = 0.0
     timeout = 600
@@ -20,8 +23,6 @@ class Solver(_Engine):
     param_names: ClassVar[list[str]] = ["parent", "nodes"]
 
     def setup(self, parent: str, nodes: int) -> None:
-        import networkx as nx
-
         from bench_graphs import find_vertex_minor
 
         self._find = find_vertex_minor
@@ -44,8 +45,6 @@ class Sampler(_Engine):
     param_names: ClassVar[list[str]] = ["modes", "squeezing_db"]
 
     def setup(self, modes: int, squeezing_db: float) -> None:
-        import networkx as nx
-
         from bench_photonics import sample_graph
 
         self._sample = sample_graph
@@ -57,6 +56,23 @@ class Sampler(_Engine):
             self._sample(graph, 100_000, squeezing_db=squeezing_db, transmissivity=0.76, seed=0)
 
 
+class SignedSampler(_Engine):
+    """The chain rule, on dim light and on bright."""
+
+    params: ClassVar[list[list[Any]]] = [[1, 10]]
+    param_names: ClassVar[list[str]] = ["mean_photons"]
+
+    def setup(self, mean_photons: int) -> None:
+        from bench_photonics import sample_graph
+
+        self._sample, self._graph, rng = sample_graph, nx.complete_graph(12), random.Random(0)
+        nx.set_edge_attributes(self._graph, {edge: rng.choice([-1, 1]) for edge in self._graph.edges}, "weight")
+        self.time_shots(mean_photons)
+
+    def time_shots(self, mean_photons: int) -> None:
+        self._sample(self._graph, 50_000 // mean_photons**2, mean_photons=mean_photons, transmissivity=0.76, seed=0)
+
+
 class Extraction(_Engine):
     """One request on random vertices of an 8 × 8 grid, to its pattern. Each should take under a second."""
 
@@ -64,10 +80,6 @@ class Extraction(_Engine):
     param_names: ClassVar[list[str]] = ["request", "seed"]
 
     def setup(self, request: str, seed: int) -> None:
-        import random
-
-        import networkx as nx
-
         from bench_graphs import extract
 
         self._extract, self._grid = extract, nx.grid_2d_graph(8, 8)

@@ -23,7 +23,8 @@ def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> A
     if function is None:
         return partial(compiled, **options)
     wants_cache = options.pop("cache", True)
-    dispatcher: Any = numba.njit(**{"nogil": True, **options})(function)
+    # The wrapper for calls from C is a fifth of the time to compile, and serves only lists of functions.
+    dispatcher: Any = numba.njit(**{"nogil": True, "no_cfunc_wrapper": True, **options})(function)
     if wants_cache and dispatcher is not function:  # With NUMBA_DISABLE_JIT they are the same.
         dispatcher._cache = _ContentCache(dispatcher, _sources_digest(function.__module__))
     return dispatcher

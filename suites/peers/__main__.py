@@ -16,13 +16,16 @@ from suites.peers.comparison import Comparison
 
 _ROUNDS = 5
 _SECONDS_A_SIDE = 3.0
+_ONLY_BY_NAME = ["workers"]
+"""It runs the default suite twice."""
 
 
 def main() -> int:
     found = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if each.name != "__main__"]
     known = [name for name in found if "def comparisons(" in Path(__file__).with_name(f"{name}.py").read_text("utf-8")]
+    usual = [name for name in known if name not in _ONLY_BY_NAME]
     parser = argparse.ArgumentParser("python -m suites.peers", description=__doc__)
-    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"default: {', '.join(known)}")
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"default: {', '.join(usual)}")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one")
     options = parser.parse_args()
     if strange := set(options.topics) - set(known):
@@ -36,7 +39,7 @@ def main() -> int:
     print("| Work | Peer | Ours | Theirs | Ratio | Target | |\n|---|---|--:|--:|--:|--:|---|")
     agreed = [
         _print_row(comparison)
-        for topic in options.topics or known
+        for topic in options.topics or usual
         for comparison in importlib.import_module(f"suites.peers.{topic}").comparisons(options.seed)
     ]
     return int(not all(agreed))
