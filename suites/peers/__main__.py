@@ -34,7 +34,8 @@ def main() -> int:
     from bench_core.execution.local import pinned_threads
     from bench_core.execution.provenance import machine
 
-    os.environ.update(pinned_threads(1))  # Before NumPy loads.
+    if (pinned := os.environ | pinned_threads(1)) != os.environ:
+        os.execve(sys.executable, sys.orig_argv, pinned)  # NumPy has loaded, and read its number of threads.
     print(f"{machine()['cpu']}, {machine()['cores']} cores, one thread a side, seed {options.seed}\n")
     print("| Work | Peer | Ours | Theirs | Ratio | Target | |\n|---|---|--:|--:|--:|--:|---|")
     agreed = [

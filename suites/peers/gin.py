@@ -30,9 +30,11 @@ class Textbook(torch.nn.Module):
 
     def __init__(self, ours: Any) -> None:
         super().__init__()
-        self.layers = torch.nn.ModuleList(GINConv(torch.nn.Identity()) for _ in ours.layers)
-        for layer, own in zip(self.layers, ours.layers, strict=True):
-            layer.nn = deepcopy(own.perceptron)  # The constructor would draw new weights.
+        own = ours.layers
+        self.layers = torch.nn.ModuleList(GINConv(torch.nn.Identity()) for _ in own.running[::2])
+        steps = list(map(_step, [own.first, *own.later], own.gains_and_shifts, own.running, strict=True))
+        for depth, layer in enumerate(self.layers):
+            layer.nn = steps[2 * depth] + steps[2 * depth + 1]  # The constructor would draw new weights.
         self.head = deepcopy(ours.head)
 
     def forward(self, batch: Any) -> torch.Tensor:
@@ -42,14 +44,22 @@ class Textbook(torch.nn.Module):
         return self.head(torch.cat([global_add_pool(each, batch.batch) for each in values], dim=1))
 
 
+def _step(weights: torch.Tensor, affine: torch.Tensor, running: torch.Tensor) -> torch.nn.Sequential:
+    linear, norm = torch.nn.Linear(*weights.shape, bias=False), torch.nn.BatchNorm1d(weights.shape[1])
+    linear.weight.data = weights.detach().T.contiguous()
+    norm.weight.data, norm.bias.data = affine.detach().clone()
+    norm.running_mean, norm.running_var = running.clone()
+    return torch.nn.Sequential(linear, norm, torch.nn.ReLU())
+
+
 def _epoch(name: str, graphs: Graphs, labels: Any, seed: int) -> Comparison:
     """The peer's `Data` objects are made beforehand; our batches are made from the graphs each time."""
     model = Gin(GinSettings(epochs=1), seed).fit(graphs, labels)
     ours, theirs, targets = model.network, Textbook(model.network), torch.tensor(labels)
     size, examples = batch_size_for(len(graphs)), []
     for row in range(len(graphs)):
-        own = model._batch(graphs[[row]])
-        examples.append(Data(x=own.features, edge_index=own.adjacency.to_sparse_coo().indices(), y=targets[[row]]))
+        features, arcs = model._batch(graphs[row]).features, np.array(graphs[row].arcs())
+        examples.append(Data(x=torch.tensor(features), edge_index=torch.tensor(arcs), y=targets[[row]]))
     with torch.no_grad():
         same = torch.allclose(
             model._logits(graphs[:50]), theirs.eval()(next(iter(DataLoader(examples, 50)))), atol=1e-3

@@ -11,7 +11,6 @@ from grakel import EdgeHistogram, WeisfeilerLehmanOptimalAssignment
 from scipy import sparse
 from torch_geometric.data import Data
 from torch_geometric.io import read_tu_data
-from torch_geometric.nn import GINConv
 
 from bench_core import InputError
 from bench_core.plugin.registry import discover
@@ -28,11 +27,10 @@ from bench_graphs import (
     shuffle_vertices,
     subtree_counts,
 )
-from bench_graphs.classifiers.gin import Gin, Layer
 from bench_graphs.classifiers.library_kernel import GrakelClassifier, build_kernel
 from bench_graphs.conversion import facts_of
 from bench_graphs.fingerprints import copies
-from bench_graphs.settings import GinSettings, GrakelSettings
+from bench_graphs.settings import GrakelSettings
 
 CLASSIFIERS = discover().classifiers
 
@@ -168,16 +166,6 @@ def test_grakel_gets_edge_labels_and_base_kernels_and_refuses_what_the_data_lack
     assert CLASSIFIERS["grakel"].reads(nested, facts_of(GRAPHS)) == "structure, vertex labels"
     given = GrakelClassifier(nested, 0)._convert(GRAPHS)
     assert not np.allclose(*(build_kernel(each, 0).fit_transform(given) for each in (nested, GrakelSettings())))
-
-
-def test_our_layer_and_its_gradient_are_torch_geometrics():
-    model, layer = Gin(GinSettings(), 0), Layer(3, 4)
-    model._learn_encoding(plain := Graphs(*GRAPHS.csr))
-    values, results = torch.randn(len(plain.degrees), 3, requires_grad=True), []
-    theirs = GINConv(layer.perceptron)
-    for output in (layer(values, model._batch(plain).adjacency), theirs(values, torch.tensor(np.array(plain.arcs())))):
-        results.append([output, *torch.autograd.grad(output.square().sum(), values)])
-    assert all(torch.allclose(ours, other, atol=1e-3) for ours, other in zip(*results, strict=True))
 
 
 @feature_map

@@ -1,7 +1,6 @@
 """`gin`: the graph isomorphism network of Xu et al. (2019)."""
 
-from typing import Any, NamedTuple, Self
-from warnings import catch_warnings
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -10,34 +9,13 @@ from torch import Tensor, nn
 
 from bench_core import Metric
 from bench_core.learning import Schedule, seeded_torch, train_with_holdout
+from bench_graphs.classifiers.gin_layers import Batch, Layers
 from bench_graphs.containers import GraphPairs, Graphs, sides
 from bench_graphs.settings import GinSettings
 
 MOST_COLOURS = 128
 """Rarer labels share one column. Without labels or attributes, a vertex's label is its degree."""
 VERTICES_AT_ONCE = 8192
-
-
-class Batch(NamedTuple):
-    """Many graphs as one."""
-
-    features: Tensor
-    adjacency: Tensor
-    owners: Tensor
-    graphs: int
-
-
-class _NeighbourSum(torch.autograd.Function):
-    """The matrix is symmetric, so the gradient is the same product. torch would transpose it in every step."""
-
-    @staticmethod
-    def forward(context: Any, adjacency: Tensor, values: Tensor) -> Tensor:
-        context.adjacency = adjacency
-        return adjacency @ values
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:
-        return None, context.adjacency @ gradient
 
 
 class BatchNorm(nn.BatchNorm1d):
@@ -48,26 +26,13 @@ class BatchNorm(nn.BatchNorm1d):
         return nn.functional.batch_norm(values, self.running_mean, self.running_var, self.weight, self.bias)
 
 
-class Layer(nn.Module):
-    """GIN-0: a perceptron on the sum of a vertex and its neighbours."""
-
-    def __init__(self, before: int, after: int) -> None:
-        super().__init__()
-        steps = [nn.Linear(before, after), BatchNorm(after), nn.ReLU(inplace=True)]
-        steps += [nn.Linear(after, after), BatchNorm(after), nn.ReLU(inplace=True)]
-        self.perceptron = nn.Sequential(*steps)
-
-    def forward(self, values: Tensor, adjacency: Tensor) -> Tensor:
-        return self.perceptron(values + _NeighbourSum.apply(adjacency, values))
-
-
 class Network(nn.Module):
     """The sums of the input and of every layer over each graph, through one hidden layer. A pair shares the layers."""
 
     def __init__(self, width: int, graphs: int, classes: int, settings: GinSettings) -> None:
         super().__init__()
         hidden = settings.hidden
-        self.layers = nn.ModuleList(Layer(hidden if depth else width, hidden) for depth in range(settings.layers))
+        self.layers = Layers(width, hidden, settings.layers)
         sums = graphs * (width + hidden * settings.layers)
         self.head = nn.Sequential(
             BatchNorm(sums),
@@ -78,11 +43,7 @@ class Network(nn.Module):
         )
 
     def forward(self, batch: Batch, inputs: int) -> Tensor:
-        values = [batch.features]
-        for layer in self.layers:
-            values.append(layer(values[-1], batch.adjacency))
-        sums = [each.new_zeros(batch.graphs, each.shape[1]).index_add_(0, batch.owners, each) for each in values]
-        return self.head(torch.cat(torch.cat(sums, dim=1).split(inputs), dim=1))
+        return self.head(torch.cat(self.layers(batch).split(inputs), dim=1))
 
 
 class Gin:
@@ -145,16 +106,9 @@ class Gin:
         features[np.arange(count), np.where(self.colours[places] == colours, places, len(self.colours))] = 1
         if graphs.attributes is not None:
             features[:, len(self.colours) + 1 :] = (graphs.attributes - self.mean) / self.spread
-        rows, heads = (torch.from_numpy(each.astype(np.int32)) for each in (graphs.row_offsets, graphs.arcs()[1]))
-        weights = torch.from_numpy((graphs.arc_weights() / self.unit_weight).astype(np.float32))
-        adjacency = torch.sparse_csr_tensor(rows, heads, weights, (count, count), check_invariants=False)
-        owners = torch.from_numpy(np.repeat(np.arange(len(graphs)), graphs.vertex_counts))
-        return Batch(torch.from_numpy(features), adjacency, owners, len(graphs))
+        weights = (graphs.arc_weights() / self.unit_weight).astype(np.float32)
+        return Batch(features, graphs.vertex_offsets, (graphs.row_offsets, graphs.arcs()[1].astype(np.uint32), weights))
 
 
 def _colours(graphs: Graphs) -> NDArray[np.int64]:
     return graphs.colours() if graphs.labels is not None or graphs.attributes is not None else graphs.degrees
-
-
-with catch_warnings(action="ignore"):  # torch says once that its sparse tensors are in beta.
-    torch.eye(1).to_sparse_csr()

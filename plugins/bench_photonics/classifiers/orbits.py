@@ -16,6 +16,7 @@ from bench_photonics.classifiers.frequencies import Described, Draw, FrequencySv
 from bench_photonics.classifiers.named import NamedTally
 from bench_photonics.classifiers.recorded import Recorded
 from bench_photonics.classifiers.shots import Block
+from bench_photonics.sampling.walks import UNUSUAL
 from bench_photonics.settings import OrbitSettings
 
 TOTAL_SHIFT = 32
@@ -58,9 +59,8 @@ def tally_orbits(blocks: Iterable[Block], inputs: int, graphs: int, max_photons:
     orbits = len(list_orbits(max_photons))
     tallies = np.zeros((inputs, graphs, orbits + max_photons + 1), dtype=np.int64)
     for block in blocks:
-        for side, (patterns, flags) in enumerate(zip(block.counts, block.lit, strict=False)):
-            lit = np.ones(patterns.shape[:2], np.bool_) if flags is None else flags
-            _tally(patterns, lit, block.members, side, codes, columns, orbits, tallies)
+        for side, (patterns, marks) in enumerate(block.marked()):
+            _tally(patterns, marks, block.members, side, codes, columns, orbits, tallies)
     return tallies
 
 
@@ -81,7 +81,7 @@ def _codes(max_photons: int) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
 @compiled
 def _tally(
     patterns: NDArray,
-    lit: NDArray,
+    marks: NDArray,
     members: NDArray,
     side: int,
     codes: NDArray,
@@ -94,10 +94,15 @@ def _tally(
     chosen = np.empty(shots, np.uint32)
     for graph in range(graphs):
         tally, found = tallies[members[graph], side], 0
-        for each in range(shots):  # Most shots are the vacuum, but a branch on that would often be guessed wrong.
+        for photons in range(UNUSUAL):
+            usual = _occurrences(marks[graph], np.uint8(photons))
+            if photons < beyond:
+                tally[columns[photons]] += usual
+            else:
+                tally[orbits] += photons * usual
+        for each in range(shots):  # A branch here would often be guessed wrong.
             chosen[np.uint32(found)] = each
-            found += lit[graph, each]
-        tally[0] += shots - found
+            found += marks[graph, each] == UNUSUAL
         for shot in chosen[:found]:
             code = 0
             for mode in range(modes):
@@ -109,3 +114,11 @@ def _tally(
                 count = min(np.uint32(patterns[graph, shot, mode]), beyond)
                 if count:
                     tally[orbits + count - 1] += 1
+
+
+@compiled
+def _occurrences(marks: NDArray, mark: np.uint8) -> np.int32:
+    total = np.int32(0)
+    for shot in range(len(marks)):
+        total = np.int32(total + (marks[shot] == mark))
+    return total

@@ -12,6 +12,7 @@ from bench_core.learning import Svm
 from bench_graphs import GraphPairs, sides
 from bench_photonics.classifiers.shots import Block, shot_blocks
 from bench_photonics.classifiers.workload import Training, gbs_workload
+from bench_photonics.sampling.walks import UNUSUAL
 from bench_photonics.settings import VoteSettings
 
 MOST_TRAINING_ROWS = 200_000
@@ -75,16 +76,16 @@ class PatternVote(MajorityVote):
         pool = self.settings.pool_shots
         last = max(0, shots // pool - 1)
         unfinished = np.zeros(0)
-        for members, start, counts, _ in blocks:
-            stop = start + counts[0].shape[1]
+        for block in blocks:
+            members, start, stop = block.members, block.start, block.start + block.counts[0].shape[1]
             trials = np.arange(min(start // pool, last), min((stop - 1) // pool, last) + 1)
             begins, ends = trials * pool, np.where(trials == last, shots, (trials + 1) * pool)
             means = np.zeros((len(members), len(trials), sum(self.widths)))
             if begins[0] < start:
                 means[:, 0] = unfinished
             column, shares = 0, 1 / (ends - begins)
-            for patterns, width in zip(counts, self.widths, strict=True):
-                _add_patterns(patterns, self.settings.sort_patterns, ends - start, shares, column, width, means)
+            for (patterns, marks), width in zip(block.marked(), self.widths, strict=True):
+                _add_patterns(patterns, marks, self.settings.sort_patterns, ends - start, shares, column, width, means)
                 column += width
             if ends[-1] > stop:
                 means, unfinished = means[:, :-1], means[:, -1]
@@ -93,32 +94,51 @@ class PatternVote(MajorityVote):
 
 @compiled
 def _add_patterns(
-    patterns: NDArray, sort: bool, ends: NDArray, shares: NDArray, column: int, width: int, means: NDArray
+    patterns: NDArray,
+    marks: NDArray,
+    sort: bool,
+    ends: NDArray,
+    shares: NDArray,
+    column: int,
+    width: int,
+    means: NDArray,
 ) -> None:
     """Add each pattern to its trial's mean, from `column` on. Modes past `width` are left out.
 
     Sorting is descending, so that zero padding extends it.
     """
-    graphs, shots, modes = patterns.shape
-    shown = min(modes, width)
+    graphs, shots = marks.shape
+    chosen = np.empty(shots, np.uint32)
     for graph in range(graphs):
-        trial = 0
-        for shot in range(shots):
-            trial += shot == ends[trial]
-            mean, share = means[graph, trial, column:], shares[trial]
-            if not sort:
-                for mode in range(shown):
-                    mean[mode] += share * patterns[graph, shot, mode]
-                continue
-            # The sorted pattern is a sum of layers: layer c covers as many modes as have more than c photons.
-            layer, covered = 0, 1
-            while covered:
-                covered = 0
-                for mode in range(modes):
-                    covered += patterns[graph, shot, mode] > layer
-                for rank in range(min(covered, width)):
-                    mean[rank] += share
-                layer += 1
+        for trial in range(len(ends)):
+            mean, share = means[graph, trial, column : column + width], shares[trial]
+            found = lit = pairs = 0
+            for shot in range(np.uint64(ends[trial - 1] if trial else 0), np.uint64(min(ends[trial], shots))):
+                mark = marks[graph, shot]
+                chosen[np.uint32(found)] = shot  # A branch here would often be guessed wrong.
+                found += mark == UNUSUAL if sort else mark != 0
+                lit, pairs = lit + ((mark == 1) | (mark == 2)), pairs + (mark == 2)
+            for rank in range(min(2, width) if sort else 0):
+                mean[rank] += share * (pairs if rank else lit)
+            for at in range(found):
+                _add_pattern(patterns[graph, chosen[at]], sort, share, mean)
+
+
+@compiled(inline="always")
+def _add_pattern(pattern: NDArray, sort: bool, share: float, mean: NDArray) -> None:
+    if not sort:
+        for mode in range(min(len(pattern), len(mean))):
+            mean[mode] += share * pattern[mode]
+        return
+    # The sorted pattern is a sum of layers: layer c covers as many modes as have more than c photons.
+    layer, covered = 0, 1
+    while covered:
+        covered = 0
+        for mode in range(len(pattern)):
+            covered += pattern[mode] > layer
+        for rank in range(min(covered, len(mean))):
+            mean[rank] += share
+        layer += 1
 
 
 @compiled

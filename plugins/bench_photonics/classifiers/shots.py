@@ -14,7 +14,7 @@ from bench_photonics.sampling.cost import check_cost
 from bench_photonics.sampling.detectors import DARK_STREAM, Detectors
 from bench_photonics.sampling.encoding import squeezing_for
 from bench_photonics.sampling.matrices import SymmetricRows
-from bench_photonics.sampling.walks import WalkSampler, block_shots
+from bench_photonics.sampling.walks import UNUSUAL, WalkSampler, block_shots
 from bench_photonics.settings import ShotSettings, check_modes
 
 JUDGED_GRAPHS = 8
@@ -32,8 +32,13 @@ class Block(NamedTuple):
     """The number of the first shot."""
     counts: list[NDArray[np.int32]]
     """For each graph of an input, photon counts of shape (members, shots, modes)."""
-    lit: Sequence[NDArray[np.bool_] | None] = (None, None)
-    """For each graph, where that is known, flags of shape (members, shots) that are false only for the vacuum."""
+    marks: Sequence[NDArray[np.uint8] | None] = (None, None)
+    """For each graph, the walk sampler's marks, if they hold."""
+
+    def marked(self) -> Iterator[tuple[NDArray[np.int32], NDArray[np.uint8]]]:
+        """Each graph's counts, and marks of shape (members, shots), which save reading most of them."""
+        for patterns, marks in zip(self.counts, self.marks, strict=False):
+            yield patterns, np.full(patterns.shape[:2], UNUSUAL, np.uint8) if marks is None else marks
 
 
 def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings, seed: int) -> Iterator[Block]:
@@ -52,13 +57,13 @@ def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings,
             chosen = members[first : first + together]
             for start in range(0, shots, most):
                 counts = [np.empty((len(chosen), min(most, shots - start), width), np.int32) for width in modes]
-                lit = []
+                marks = []
                 for source, patterns, dark in zip(sources, counts, dark_states, strict=True):
-                    flags = source.fill(first, patterns) if source else None
-                    lit.append(None if detectors.dark_counts else flags)
+                    found = source.fill(first, patterns) if source else None
+                    marks.append(None if detectors.dark_counts else found)
                     if source:
                         detectors.apply(patterns, dark[first : first + together])
-                yield Block(chosen, start, counts, lit)
+                yield Block(chosen, start, counts, marks)
 
 
 def same_sizes(*batches: Graphs) -> list[NDArray[np.intp]]:

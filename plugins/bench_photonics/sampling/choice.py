@@ -16,10 +16,10 @@ from bench_photonics.settings import Sampler, check_modes
 
 
 class Source(Protocol):
-    def fill(self, first: int, counts: NDArray[np.int32]) -> NDArray[np.bool_] | None:
+    def fill(self, first: int, counts: NDArray[np.int32]) -> NDArray[np.uint8] | None:
         """Write the next shots of the graphs from `first` on into `counts`, of shape (graphs, shots, modes).
 
-        It may return a flag for each shot, which is false only for the vacuum.
+        It may return a mark for each shot, as `WalkSampler` does.
         """
 
 

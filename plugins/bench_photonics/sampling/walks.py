@@ -18,6 +18,8 @@ BLOCK_COUNTS = 2**17
 FEWEST_BLOCK_SHOTS = 128
 ABREAST = 128
 """Walks that step together, so that the processor need not wait for one walk's next vertex."""
+UNUSUAL = 3
+"""A shot's mark is this, or else its number of photons, which are then in separate modes. Few shots are unusual."""
 
 
 def block_shots(modes: int) -> int:
@@ -44,10 +46,11 @@ class WalkSampler:
         fill_chains(modes, rows, arcs, vertices, stretch)
         self._arguments = rows, arcs, vertices, amplitude**2, long_rate, endings, transmissivity, states
 
-    def fill(self, first: int, counts: NDArray[np.int32]) -> NDArray[np.bool_]:
-        lit = np.zeros(counts.shape[:2], np.bool_)
-        _fill(*self._arguments, first, block_shots(counts.shape[2]), counts, lit)
-        return lit
+    def fill(self, first: int, counts: NDArray[np.int32]) -> NDArray[np.uint8]:
+        """Returns the shots' marks."""
+        marks = np.zeros(counts.shape[:2], np.uint8)
+        _fill(*self._arguments, first, block_shots(counts.shape[2]), counts, marks)
+        return marks
 
 
 @compiled
@@ -80,7 +83,7 @@ def _fill(
     first: int,
     block: int,
     counts: NDArray,
-    lit: NDArray,
+    marks: NDArray,
 ) -> None:
     graphs, shots, modes = counts.shape
     paths = np.empty((2 * len(endings), ABREAST), np.uint32)
@@ -91,12 +94,12 @@ def _fill(
         own_rows, own_vertices = rows[graph * modes :], vertices[graph * modes :]
         state = states[graph]
         for start in range(0, shots, block):
-            part, part_lit = counts[graph - first, start : start + block], lit[graph - first, start : start + block]
+            part, part_marks = counts[graph - first, start : start + block], marks[graph - first, start : start + block]
             for shot in range(len(part)):
                 for mode in range(modes):
                     part[shot, mode] = 0
             for root in range(modes):
-                state = _add_edges(own_rows, arcs, root, edge_rate, transmissivity, state, part, part_lit)
+                state = _add_edges(own_rows, arcs, root, edge_rate, transmissivity, state, part, part_marks)
                 state, proposals = poisson(state, len(part) * long_rate * own_vertices[root].rate)
                 if proposals == 0:
                     continue
@@ -115,7 +118,7 @@ def _fill(
                             for walk in range(walking - ending, walking):
                                 state, luck = uniform(state)
                                 if luck < chances[walk] * closing[paths[length - 1, walk]]:
-                                    state = _add_walk(paths, walk, length, transmissivity, state, part, part_lit)
+                                    state = _add_walk(paths, walk, length, transmissivity, state, part, part_marks)
                             walking -= ending
                 for arc in range(own_rows[root], own_rows[root + 1]):
                     closing[arcs[arc].neighbour] = 0.0
@@ -131,7 +134,7 @@ def _add_edges(
     transmissivity: NDArray,
     state: np.uint64,
     counts: NDArray,
-    lit: NDArray,
+    marks: NDArray,
 ) -> np.uint64:
     """Add the photon pairs of the edges from `root` to itself and to later vertices."""
     shots = len(counts)
@@ -148,9 +151,11 @@ def _add_edges(
             state, place = uniform(state)
             shot = np.int64(place * shots)
             luck = place * shots - shot
-            lit[np.uint64(shot)] = True
-            counts[np.uint64(shot), here] += luck < kept_here
-            counts[np.uint64(shot), there] += (kept_from <= luck) & (luck < kept_to)
+            at_here, at_there = np.uint8(luck < kept_here), np.uint8((kept_from <= luck) & (luck < kept_to))
+            counts[np.uint64(shot), here] += at_here
+            counts[np.uint64(shot), there] += at_there
+            is_unusual = (marks[np.uint64(shot)] != 0) | (here == there)
+            marks[np.uint64(shot)] = (at_here + at_there) | np.uint8(UNUSUAL * is_unusual)
     return state
 
 
@@ -190,12 +195,12 @@ def _binomial(state: np.uint64, tries: int, chance: float) -> tuple[np.uint64, i
 
 @compiled
 def _add_walk(
-    paths: NDArray, walk: int, length: int, transmissivity: NDArray, state: np.uint64, counts: NDArray, lit: NDArray
+    paths: NDArray, walk: int, length: int, transmissivity: NDArray, state: np.uint64, counts: NDArray, marks: NDArray
 ) -> np.uint64:
     """Add a walk's surviving photons to a random shot."""
     state, place = uniform(state)
     shot = np.uint64(np.int64(place * len(counts)))
-    lit[shot] = True
+    marks[shot] = UNUSUAL
     for step in range(length):
         state, luck = uniform(state)
         counts[shot, paths[step, walk]] += luck < transmissivity[paths[step, walk]]
