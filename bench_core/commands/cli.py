@@ -1,14 +1,13 @@
 """`python -m bench_core`: options, sub-commands and exit codes. It imports nothing heavy before it must."""
 
 import argparse
-import inspect
 import os
 import signal
 import sys
-from annotationlib import Format
 from types import FrameType
 
 from bench_core.errors import InputError, unknown
+from bench_core.plugin.declaration import parameters_of
 from bench_core.plugin.registry import Registry, discover
 from bench_core.plugin.specs import resolve
 
@@ -73,7 +72,7 @@ def _dispatch(arguments: list[str]) -> int:
         print(f"warning: the plugin '{plugin}' failed to load: {cause}", file=sys.stderr)
     if rest and rest[0] in registry.commands:
         command = resolve(registry.commands[rest[0]].target)
-        if "registry" in inspect.signature(command, annotation_format=Format.FORWARDREF).parameters:
+        if "registry" in parameters_of(command):
             return command(rest[1:], registry=registry)
         return command(rest[1:])
     if rest and "=" not in rest[0] and not rest[0].startswith(("-", "~")):

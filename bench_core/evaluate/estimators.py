@@ -1,7 +1,5 @@
 """Calling an estimator: fresh inputs go in, and checked labels come out."""
 
-import inspect
-from annotationlib import Format
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 from bench_core.learning.scoring import class_scores, scorer_of
 from bench_core.metrics import Metric
 from bench_core.plugin.data import Data, Split, take
+from bench_core.plugin.declaration import parameters_of
 from bench_core.plugin.specs import ClassifierSpec
 from bench_core.plugin.voting import MajorityVote
 
@@ -36,7 +35,7 @@ def fresh(inputs: Any, indices: NDArray[np.integer]) -> Any:
 
 def wanted(method: Callable[..., Any], **offered: Any) -> dict[str, Any]:
     """Those of the arguments for which the method has a parameter."""
-    parameters = inspect.signature(method, annotation_format=Format.FORWARDREF).parameters
+    parameters = parameters_of(method)
     return {name: value for name, value in offered.items() if name in parameters and value is not None}
 
 

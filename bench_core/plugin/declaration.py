@@ -59,7 +59,7 @@ def settings_of(
         names = getattr(inspect.unwrap(maker), "__globals__", {})
         hints = get_type_hints(SimpleNamespace(__annotations__=own), names, include_extras=True)
     made = []
-    for name, parameter in _parameters(maker).items():
+    for name, parameter in parameters_of(maker).items():
         if name in skip or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         if (default := parameter.default) is parameter.empty:
@@ -78,7 +78,7 @@ def settings_of(
 
 def _described(maker: Callable[..., Any], tune: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The target, settings and summary that a signature and a docstring imply."""
-    seeded = [name for name in ("seed", "random_state") if name in _parameters(maker)]
+    seeded = [name for name in ("seed", "random_state") if name in parameters_of(maker)]
 
     def target(settings: Any, seed: int) -> Any:
         return maker(**deepcopy(vars(settings)), **dict.fromkeys(seeded, seed))
@@ -92,7 +92,8 @@ def _described(maker: Callable[..., Any], tune: Mapping[str, Any] | None = None)
     }
 
 
-def _parameters(maker: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+def parameters_of(maker: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """Its annotations may name types that only a type checker imports."""
     return inspect.signature(maker, annotation_format=Format.FORWARDREF).parameters
 
 

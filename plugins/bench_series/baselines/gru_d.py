@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import linear
+from torch.nn.functional import hardtanh, linear
 
 from bench_core import Metric, compiled
 from bench_core.learning import Schedule, batch_size_for, seeded_torch, train_with_holdout
@@ -56,7 +56,8 @@ class Network(nn.Module):
 
     def forward(self, steps: Steps) -> Tensor:
         kept = _decay(torch.addcmul(self.input_offsets, self.input_rates, steps.waits))
-        values = steps.latest * torch.maximum(kept, steps.observed)  # They decay toward the mean, which is 0.
+        present = steps.latest * steps.observed
+        values = torch.addcmul(present, steps.latest - present, kept)  # The others decay toward the mean, which is 0.
         drives = linear(torch.cat([values, steps.observed], 1), self.cell.weight_ih, self.cell.bias_ih)
         decays = _decay(self.state_rates(steps.waits))
         return self.head(last_states(drives, decays, self.cell.weight_hh, self.cell.bias_hh, steps.offsets))
@@ -107,7 +108,7 @@ class GruD:
 
 
 def _decay(rates: Tensor) -> Tensor:
-    return rates.clamp(0, 30).neg_().exp_()
+    return hardtanh(rates, 0, 30).neg_().exp_()  # Its gradient is quicker than that of clamp.
 
 
 @compiled

@@ -43,7 +43,7 @@ class _Recurrence(torch.autograd.Function):
         for_decays = torch.empty(decay.shape)
         results = (for_drives.numpy(), for_shares.numpy(), for_decays.numpy())
         _backward(gradient.numpy().copy(), decay, weights, offsets, tape, *results)
-        for_weight = for_shares.T @ torch.from_numpy(tape[:, 0] * decay)
+        for_weight = torch.from_numpy(for_shares.numpy().T @ (tape[:, 0] * decay))
         return for_drives, for_decays, for_weight, for_shares.sum(0), None
 
 

@@ -67,15 +67,19 @@ class _FusedLoss(torch.autograd.Function):
             hidden, first_tape, second_tape = (array[: len(patterns)] for array in scratch)
 
             kernels.enter(centres[chunk].numpy(), deviations.numpy(), patterns, *shape, hidden, first_tape)
-            states = (torch.from_numpy(hidden) @ weight.T).add_(bias)
-            kernels.pool(states.numpy(), *shape, second_tape, pooled[chunk].numpy())
+            # The large products are NumPy's, as torch's library is slower on AMD processors.
+            rows = hidden.reshape(-1, coordinates)
+            states = (rows @ weight.numpy().T).reshape(hidden.shape)
+            torch.from_numpy(states).add_(bias)
+            kernels.pool(states, *shape, second_tape, pooled[chunk].numpy())
             logits[chunk] = torch.addmm(readout_bias, pooled[chunk], readout.T)
 
             errors[chunk] = torch.nn.functional.hardshrink((logits[chunk].softmax(1) - targets[chunk]) / count, 1e-18)
             shared = errors[chunk] @ readout / samples
-            kernels.unpool(shared.numpy(), second_tape, *shape, states.numpy(), for_bias.numpy())
-            for_weight.addmm_(states.flatten(0, 1).T, torch.from_numpy(hidden).flatten(0, 1))
-            pulled = (states @ weight).numpy()
+            kernels.unpool(shared.numpy(), second_tape, *shape, states, for_bias.numpy())
+            for_rows = states.reshape(rows.shape)
+            for_weight += torch.from_numpy(for_rows.T @ rows)
+            pulled = (for_rows @ weight.numpy()).reshape(hidden.shape)
             kernels.leave(pulled, first_tape, patterns, *shape, for_centres[chunk].numpy(), for_deviations.numpy())
         for_readout += errors.T @ pooled
         for_readout_bias += errors.sum(0)
