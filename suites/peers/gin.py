@@ -45,7 +45,8 @@ class Textbook(torch.nn.Module):
 
 
 def _step(weights: torch.Tensor, affine: torch.Tensor, running: torch.Tensor) -> torch.nn.Sequential:
-    linear, norm = torch.nn.Linear(*weights.shape, bias=False), torch.nn.BatchNorm1d(weights.shape[1])
+    before, after = weights.shape
+    linear, norm = torch.nn.Linear(before, after, bias=False), torch.nn.BatchNorm1d(after)
     linear.weight.data = weights.detach().T.contiguous()
     norm.weight.data, norm.bias.data = affine.detach().clone()
     norm.running_mean, norm.running_var = running.clone()
