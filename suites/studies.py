@@ -6,6 +6,7 @@ does the dataset. A classifier's settings come from the commit under test, since
 
 import hashlib
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from omegaconf import OmegaConf
 
 PROTOCOL = 3
 """Raise this when the meaning of a figure changes; asv then keeps the old figures and the new apart."""
+SAMPLES = int(os.environ.get("BENCH_ASV_SAMPLES", "5"))
 TARGETS = [0.6, 0.8, 0.97]
 
 _ROOT = Path(__file__).resolve().parents[1]
@@ -23,15 +25,12 @@ _ROOT = Path(__file__).resolve().parents[1]
 class _Study:
     """One suite. A classifier's cells run when asv first asks for one of its figures, and then serve them all."""
 
-    def __init__(self, suite: str, size: str, samples: int, **smaller: Any) -> None:
-        """`smaller` replaces dataset settings, so that a commit takes minutes.
-
-        Avoid 6 `samples`, with which asv turns to a rank test that can never reach its threshold.
-        """
+    def __init__(self, suite: str, size: str, **smaller: Any) -> None:
+        """`smaller` replaces dataset settings, so that a commit takes minutes."""
         with initialize_config_dir(str(_ROOT / "conf"), version_base="1.3"):
             config: Any = OmegaConf.to_container(compose(f"suite/{suite}"))
         dataset = config["dataset"] | smaller
-        self._suite, self._repeats = suite, samples
+        self._suite = suite
         self._overrides = ["seeds=1", "workers=null", f"target_accuracy={TARGETS}"]
         self._overrides += [f"dataset.{name}={json.dumps(value)}" for name, value in dataset.items()]
         methods = [
@@ -84,7 +83,7 @@ class _Study:
             import bench_core
 
             track: Any = getattr(bench_core, "track", lambda *_, **__: [])
-            file.write_text(json.dumps(track(self._suite, classifier, self._overrides, repeats=self._repeats)))
+            file.write_text(json.dumps(track(self._suite, classifier, self._overrides, repeats=SAMPLES)))
         found = {
             item["metric"]: item["samples"]
             for item in json.loads(file.read_text())
@@ -102,8 +101,8 @@ def _commits_folder(_: object) -> str:
     return str(Path.cwd())
 
 
-VertexMinor = _Study("vertex_minor", "nodes", 10, nodes=[8, 10, 12], pairs=400).benchmarks()
+VertexMinor = _Study("vertex_minor", "nodes", nodes=[8, 10, 12], pairs=400).benchmarks()
 VertexMinorNetwork = _Study(
-    "vertex_minor_network", "nodes", 5, nodes=[16, 32], train_pairs=240, test_pairs=120
+    "vertex_minor_network", "nodes", nodes=[16, 32], train_pairs=240, test_pairs=120
 ).benchmarks()
-IrregularSeries = _Study("irregular_series", "fraction", 5, fraction=[1.0, 0.5], per_class=20).benchmarks()
+IrregularSeries = _Study("irregular_series", "fraction", fraction=[1.0, 0.5], per_class=20).benchmarks()

@@ -1,5 +1,6 @@
-"""An asv plugin that describes this machine on first use, where asv would stop to ask."""
+"""An asv plugin. It describes this machine, where asv would stop to ask, and gives a comparison more samples."""
 
+import os
 import sys
 
 if "asv.machine" in sys.modules:  # asv also imports this file among the benchmarks, where it has nothing to do.
@@ -11,3 +12,6 @@ if "asv.machine" in sys.modules:  # asv also imports this file among the benchma
     except UserError:
         defaults = Machine.get_defaults()
         MachineCollection.save(defaults["machine"], defaults)
+
+    if "continuous" in sys.argv:
+        os.environ.setdefault("BENCH_ASV_SAMPLES", "15")
