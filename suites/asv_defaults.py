@@ -1,9 +1,10 @@
-"""An asv plugin. It describes this machine, where asv would stop to ask, and gives a comparison more samples."""
+"""An asv plugin. It describes this machine, where asv would stop to ask, and gives a comparison three rounds."""
 
-import os
 import sys
+from typing import Any
 
 if "asv.machine" in sys.modules:  # asv also imports this file among the benchmarks, where it has nothing to do.
+    from asv.commands.continuous import Continuous
     from asv.machine import Machine, MachineCollection
     from asv.util import UserError
 
@@ -13,5 +14,10 @@ if "asv.machine" in sys.modules:  # asv also imports this file among the benchma
         defaults = Machine.get_defaults()
         MachineCollection.save(defaults["machine"], defaults)
 
-    if "continuous" in sys.argv:
-        os.environ.setdefault("BENCH_ASV_SAMPLES", "15")
+    def _in_rounds(compare: Any = Continuous.run, **options: Any) -> Any:
+        """An interleaved round has a new cache folder, and so new samples. A tracked figure cannot ask for rounds."""
+        if options["interleave_rounds"] is not False:
+            options["attribute"] = {"rounds": 3} | (options["attribute"] or {})
+        return compare(**options)
+
+    Continuous.run = staticmethod(_in_rounds)

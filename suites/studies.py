@@ -6,7 +6,6 @@ does the dataset. A classifier's settings come from the commit under test, since
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from omegaconf import OmegaConf
 
 PROTOCOL = 3
 """Raise this when the meaning of a figure changes; asv then keeps the old figures and the new apart."""
-SAMPLES = int(os.environ.get("BENCH_ASV_SAMPLES", "5"))
+SAMPLES = 5
+"""In each round. Avoid 6 in all, with which asv turns to a rank test that can never reach its threshold."""
 TARGETS = [0.6, 0.8, 0.97]
 
 _ROOT = Path(__file__).resolve().parents[1]
@@ -91,7 +91,7 @@ class _Study:
         }
         if "failure" in found:
             raise RuntimeError(found["failure"][0])
-        if metric not in found:
+        if metric not in found or min(found[metric]) < 0:  # asv compares by ratios, which a sign would upset.
             raise NotImplementedError  # How asv is told that a point does not apply.
         return found[metric]
 
