@@ -6,7 +6,7 @@ from io import StringIO
 
 import networkx as nx
 import numpy as np
-from graphstate_opt import has_VM
+from graphstate_opt import ILP_VMinor, has_VM
 
 from bench_graphs import find_vertex_minor
 from bench_graphs.minors.batch import decide_pairs
@@ -16,6 +16,9 @@ from suites.peers.comparison import Comparison
 from suites.peers.enumeration import enumerate_pairs
 
 Pairs = list[tuple[nx.Graph, nx.Graph]]
+
+# After a yes, it reads the graph from its solution in a way that NumPy 2.5 refuses. Only the verdict is needed.
+ILP_VMinor.reconstruct_thetap = lambda *_: (None, None)
 
 
 def comparisons(seed: int) -> Iterator[Comparison]:
