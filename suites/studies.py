@@ -26,7 +26,7 @@ class _Study:
     """One suite. A classifier's cells run when asv first asks for one of its figures, and then serve them all."""
 
     def __init__(self, suite: str, size: str, **smaller: Any) -> None:
-        """`smaller` replaces dataset settings, so that a commit takes minutes."""
+        """`smaller` replaces dataset settings, so that a commit takes under half an hour."""
         with initialize_config_dir(str(_ROOT / "conf"), version_base="1.3"):
             config: Any = OmegaConf.to_container(compose(f"suite/{suite}"))
         dataset = config["dataset"] | smaller

@@ -86,7 +86,8 @@ def timed[T](
     conditions.append(gauge.read())
     delegated = used.all_cpu - used.own_cpu > max(wall / 10, 1e-4)
     # A call that never slept cost its processor time, whatever else ran. Sleep, as for a GPU or a disk, is a cost too.
-    seconds = wall - used.queued if used.sleeps or delegated else used.own_cpu
+    queued = 0.0 if patience else used.queued  # While this thread waited for a core, the others worked on.
+    seconds = wall - queued if used.sleeps or delegated else used.own_cpu
     loop_seconds, crowded = map(fmean, zip(*conditions, strict=True))
     seconds = max(min(wall, max(seconds, used.own_cpu)), 1e-9)
     return Reading(value, seconds, min(used.own_cpu, seconds), loop_seconds, crowded > 0.5, delegated)
@@ -185,7 +186,7 @@ def await_background(unrelated: set[int]) -> float:
     while (looked := perf_counter()) < deadline:
         busy = busy_threads()
         sleep(2e-4)  # A pool's thread that was just given work needs a moment to wake.
-        if busy | busy_threads() <= unrelated:
+        if busy | _runnable_threads() | busy_threads() <= unrelated:
             return perf_counter() - looked
     raise RuntimeError(
         f"a thread was still working {MOST_BACKGROUND_SECONDS:g} s after the call returned, so the call cannot be "
@@ -197,3 +198,14 @@ def busy_threads() -> set[int]:
     frames = sys._current_frames()
     del frames[threading.get_ident()]
     return {thread for thread, frame in frames.items() if not frame.f_code.co_filename.startswith(_WAITING_PLACES)}
+
+
+def _runnable_threads() -> set[int]:
+    """On a busy machine a woken thread may wait long for a core, and until then its frame shows it idle."""
+    found = set()
+    for thread in threading.enumerate():
+        with suppress(OSError):
+            state = Path(f"/proc/self/task/{thread.native_id}/stat").read_bytes().rpartition(b")")[2].split()[0]
+            if state == b"R" and thread.ident and thread is not threading.current_thread():
+                found.add(thread.ident)
+    return found
