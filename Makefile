@@ -31,7 +31,7 @@ test-install: .venv/.dev  ## A wheel, and an install from git, each in a clean e
 
 test-asv: .venv/.dev  ## asv check, and one quick benchmark
 	$(BIN)/asv check --python=same
-	$(BIN)/asv run --python=same --quick --dry-run --show-stderr --bench "VertexMinor.track_error.*'edge_count', 8"
+	$(BIN)/asv run --python=same --quick --dry-run --show-stderr --bench "VertexMinor.*'spectral', 8"
 
 test-bench: .venv/.dev  ## The harness of `make bench`, on one tiny row
 	$(BIN)/python -m suites.peers orbits
