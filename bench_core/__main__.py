@@ -1,5 +1,8 @@
+import gc
 import sys
 
 from bench_core.commands.cli import main
 
-sys.exit(main(sys.argv[1:]))
+code = main(sys.argv[1:])
+gc.freeze()  # Collecting the libraries' objects on the way out takes half a second.
+sys.exit(code)

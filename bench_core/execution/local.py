@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -15,7 +15,7 @@ from typing import Self
 from bench_core.code.announcing import RUN, RUN_VARIABLE
 from bench_core.evaluate.cores import SpareCores
 from bench_core.execution.jobs import Job, Outcome
-from bench_core.execution.preloading import flavour_of
+from bench_core.execution.preloading import heavy_libraries
 from bench_core.files.folders import cache_folder
 from bench_core.plugin.helpers import path_without_plugins
 from bench_core.store.records import Status
@@ -42,15 +42,11 @@ def _environment(threads: int) -> dict[str, str]:
     return environment | {"PYTHONWARNINGS": ",".join(filter(None, filters))}
 
 
-def _sort_of(job: Job) -> tuple[int, frozenset[str]]:
-    return job.limits.threads, flavour_of(job.code)
-
-
 class _Worker:
     """The client's end of one supervisor."""
 
     def __init__(self, job: Job) -> None:
-        self.sort = _sort_of(job)
+        self.threads, self.libraries = job.limits.threads, heavy_libraries(job.code)
         ours, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen(
@@ -62,6 +58,9 @@ class _Worker:
             )
         self._socket = ours
         self.connection = Connection(os.dup(ours.fileno()))
+
+    def suits(self, job: Job) -> bool:
+        return self.threads == job.limits.threads and self.libraries <= heavy_libraries(job.code)
 
     def stop(self) -> None:
         """The closed line ends a job in good order, and the signal cuts an import short."""
@@ -112,11 +111,12 @@ class LocalPool:
         return outcome
 
     def _worker_for(self, job: Job) -> _Worker:
-        """An idle one of the job's sort, or a new one in place of any other that is idle."""
-        for worker in reversed(self._idle):
-            if worker.sort == _sort_of(job):
-                self._idle.remove(worker)
-                return worker
+        """The idle one that has the least left to load, or a new one in place of any other that is idle."""
+        if suitable := [worker for worker in reversed(self._idle) if worker.suits(job)]:
+            worker = max(suitable, key=lambda each: len(each.libraries))
+            self._idle.remove(worker)
+            worker.libraries = heavy_libraries(job.code)
+            return worker
         if self._idle:
             retired = self._idle.pop(0)
             retired.stop()
@@ -126,8 +126,13 @@ class LocalPool:
         self._workers.append(_Worker(job))
         return self._workers[-1]
 
-    def run_all(self, jobs: Mapping[str, Job], workers: int) -> Iterator[tuple[str, Outcome]]:
-        """Outcomes by key, as they finish. A worker that has no job left offers its core to those that run."""
+    def run_all(
+        self, jobs: Mapping[str, Job], workers: int, meanwhile: Callable[[], object] = tuple
+    ) -> Iterator[tuple[str, Outcome]]:
+        """Outcomes by key, as they finish. A worker that has no job left offers its core to those that run.
+
+        `meanwhile` is called while the workers start, if there is a core to spare.
+        """
         threads = ThreadPoolExecutor(workers)
         with TemporaryDirectory(dir=cache_folder("cores"), ignore_cleanup_errors=True) as folder:
             spare = SpareCores(folder)
@@ -135,6 +140,8 @@ class LocalPool:
                 keys = {threads.submit(self.run, job.sharing(spare)): key for key, job in jobs.items()}
                 for _ in range(workers - len(keys)):
                     spare.offer()
+                if 0 < len(keys) < workers:
+                    meanwhile()
                 for future in as_completed(keys):
                     if len(keys) <= workers:
                         spare.offer()

@@ -11,14 +11,20 @@ from pkgutil import resolve_name
 from bench_core.code.sources import is_installed
 from bench_core.execution.fingerprints import Code
 
-_HEAVY = frozenset({"aeon", "gpytorch", "grakel", "networkx", "numba", "pandas", "sklearn", "torch", "torch_geometric"})
-_FORK_SAFE = _HEAVY | {"joblib", "numpy", "scipy"}
+_HEAVY = ("numba", "sklearn", "pandas", "networkx", "grakel", "aeon", "torch", "gpytorch", "torch_geometric")
+"""The commonest first."""
+_FORK_SAFE = {*_HEAVY, "joblib", "numpy", "scipy"}
 """Importing another library may start threads, as OpenMP's, and every later fork would then hang or die."""
 
 
-def flavour_of(code: Code) -> frozenset[str]:
-    """A worker serves the jobs of one flavour, so that none is charged with the memory of libraries that it lacks."""
-    return _HEAVY & {name.partition(".")[0] for name in code.preloads}
+def heavy_libraries(code: Code) -> frozenset[str]:
+    """A worker serves only jobs that need all that it has loaded, so that none is charged with another's memory."""
+    return frozenset(_HEAVY) & {name.partition(".")[0] for name in code.preloads}
+
+
+def loading_order(code: Code) -> list[int]:
+    """Sorted by this, most jobs need the libraries of the one before, and so can have its worker."""
+    return sorted(map(_HEAVY.index, heavy_libraries(code)))
 
 
 def preload(name: str) -> None:
@@ -27,6 +33,8 @@ def preload(name: str) -> None:
             resolve_name(name)
         if "numba" in sys.modules:
             _start_numba()
+        if "sklearn.utils.validation" in sys.modules:
+            _start_sklearn()
 
 
 def worth_preloading(known: set[str]) -> list[str]:
@@ -45,3 +53,9 @@ def libraries_among(modules: Iterable[str]) -> set[str]:
 def _start_numba() -> None:
     """numba loads its implementations with the first function that it compiles, or reads from its cache."""
     sys.modules["numba"].njit(lambda: 0)()
+
+
+@cache
+def _start_sklearn() -> None:
+    """Its first check of an input scans every installed package for plugins, which would count toward a fit."""
+    sys.modules["sklearn.utils.validation"].check_array([[0]])

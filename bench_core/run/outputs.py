@@ -1,6 +1,7 @@
 """The files that a run leaves for people to read."""
 
 import hashlib
+import importlib
 from pathlib import Path
 
 import yaml
@@ -14,6 +15,12 @@ from bench_core.plugin.registry import Registry
 from bench_core.store.study import Study
 
 _HOW_IT_RAN = ("workers", "timeout", "memory_gib", "cluster", "output", "export", "rerun", "dry_run")
+
+
+def load_reporting() -> None:
+    """Import what a report needs, which takes about as long as a worker's start. matplotlib leaves fonts till last."""
+    for module in ("bench_core.report.writer", "matplotlib.backends.backend_pdf", "fontTools.subset"):
+        importlib.import_module(module)
 
 
 def write_outputs(registry: Registry, study: Study) -> None:

@@ -1,6 +1,6 @@
 """A run from end to end: config, plan, cells, store, report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
@@ -18,7 +18,7 @@ from bench_core.execution.cluster import Cluster
 from bench_core.execution.fingerprints import forget_versions
 from bench_core.execution.jobs import Job, Outcome
 from bench_core.execution.local import LocalPool
-from bench_core.execution.preloading import flavour_of
+from bench_core.execution.preloading import loading_order
 from bench_core.plan.cells import Cell, Grid, grid_of
 from bench_core.plan.planning import Plan, plan
 from bench_core.plan.points import prepare_points
@@ -27,7 +27,7 @@ from bench_core.plugin.registry import Registry, discover
 from bench_core.run import dry_run
 from bench_core.run.collection import Collector
 from bench_core.run.exported import export_folds
-from bench_core.run.outputs import write_outputs
+from bench_core.run.outputs import load_reporting, write_outputs
 from bench_core.run.progress import notice, with_progress
 from bench_core.run.reuse import Shelf
 from bench_core.store.folder import Store
@@ -59,12 +59,12 @@ def preview(registry: Registry, planned: Plan) -> pd.DataFrame:
 
 def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPool | None = None) -> Study:
     """Compute the cells that the store lacks, and write the run's files. Runs that share a `pool` start faster."""
-    store = _store(planned)
+    store, meanwhile = _store(planned), load_reporting if report else tuple
     with ExitStack() as folder:
         with ExitStack() as processes:
             pool = pool or processes.enter_context(LocalPool())
             cluster = processes.enter_context(Cluster(planned.config.cluster)) if planned.config.cluster else None
-            grid = _prepare(registry, planned, pool)
+            grid = _prepare(registry, planned, pool, meanwhile)
             folder.enter_context(store.writing())
             shelf = Shelf(store, grid.cells, planned.config.rerun)
             if shelf.resumes_a_rerun:
@@ -75,7 +75,7 @@ def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPo
             waiting = {cell.key: cell for cell in _in_running_order(missing)}
             jobs = {key: cell.job for key, cell in waiting.items()}
             workers = cluster.slots if cluster else _workers(planned, len(jobs))
-            outcomes = cluster.run_all(jobs) if cluster else pool.run_all(jobs, workers)
+            outcomes = cluster.run_all(jobs) if cluster else pool.run_all(jobs, workers, meanwhile)
             setting = {
                 "commit": provenance.commit(),
                 "threads": planned.config.threads,
@@ -135,13 +135,13 @@ def _running(waiting: dict[str, Cell], workers: int) -> str:
     return f"Running {'; '.join(titles)}{f'; and {more} more' if more else ''}" if titles else ""
 
 
-def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
+def _prepare(registry: Registry, planned: Plan, pool: LocalPool, meanwhile: Callable[[], object] = tuple) -> Grid:
     forget_versions()
     for name, cause in planned.left_out.items():
         notice(f"notice: {name} is left out, as {cause}")
 
     def run_all(jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
-        return with_progress(pool.run_all(jobs, _workers(planned, len(jobs))), len(jobs), "datasets")
+        return with_progress(pool.run_all(jobs, _workers(planned, len(jobs)), meanwhile), len(jobs), "datasets")
 
     grid = readied(grid_of(registry, planned, prepare_points(registry, planned, run_all)), run_all)
     if planned.config.export and not planned.config.dry_run:
@@ -153,12 +153,12 @@ def _prepare(registry: Registry, planned: Plan, pool: LocalPool) -> Grid:
 
 
 def _in_running_order(cells: list[Cell]) -> list[Cell]:
-    """One flavour after another, as each needs new workers; large sizes first, so that the run ends on short cells; a
+    """By their libraries, which workers must load; large sizes first, so that the run ends on short cells; a
     classifier's variants apart, so that two workers do not compile the same code at once."""
     turns: dict[tuple[int, str], int] = {}
     order = []
     for cell in cells:
         name = (id(cell.point), cell.method.spec.name)
         turns[name] = turns.get(name, 0) + 1
-        order.append((sorted(flavour_of(cell.job.code)), -(cell.size or 0), cell.point.seed, turns[name]))
+        order.append((loading_order(cell.job.code), -(cell.size or 0), cell.point.seed, turns[name]))
     return [cell for _, cell in sorted(zip(order, cells, strict=True), key=lambda pair: pair[0])]

@@ -52,6 +52,17 @@ def test_peak_memory_does_not_depend_on_the_cells_before(bench):
     assert peaks["mine"] > 1.5 * peaks["centroid"]
 
 
+def test_a_worker_goes_on_to_cells_that_need_more_libraries(bench):
+    fit = "open('workers', 'a').write(f'{os.getppid()} ')"
+    heavy, light = (
+        plugin(bench, 0, top="import os, pandas", fit=fit),
+        plugin(bench, 0, "light", top="import os", fit=fit),
+    )
+    bench.toy(heavy, light, "classifiers=[mine,light]", *ONE[1:])
+    first, second = Path("workers").read_text().split()
+    assert first == second
+
+
 def test_a_closed_pipe_gives_no_traceback(bench):
     run = bench.start(*TOY, "dry_run=true")
     run.stdout.close()

@@ -7,7 +7,6 @@ from urllib.parse import quote
 import numpy as np
 
 from bench_core import Data, InputError, fetch_archive, plain_name, unknown
-from bench_graphs.datasets import growth_models
 from bench_graphs.datasets.molecules import read_smiles
 from bench_graphs.datasets.tu import CARRIED_FILES, ENDINGS, find_set, read_set
 from bench_graphs.reads import CARRIED
@@ -40,6 +39,8 @@ def _load(settings: TuSettings, seed: int) -> Data:
         stem = find_set(fetch_archive(url, settings.name, "Pass a local copy with dataset.path=FOLDER_OR_ZIP."), None)
         note = "From TUDataset (Morris et al. 2020); the set's own README gives its authors."
     else:
+        from bench_graphs.datasets import growth_models  # It alone needs networkx.
+
         return Data(*growth_models.generate(seed), name="growth_models", note=growth_models.NOTE)
     graphs, classes, kept = read_set(stem, settings)
     left_out = "" if kept.all() else f" {np.sum(~kept):,} more have no vertex, and are left out."
