@@ -1,9 +1,12 @@
 """Which readings count, from scripted ones; and what the clock leaves out."""
 
+import hashlib
 import os
 import sys
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -79,6 +82,14 @@ def test_a_run_that_is_slow_throughout_learns_so_from_a_recent_one(tmp_path, mon
 
 def test_sleep_is_a_cost():
     assert timed(lambda: time.sleep(0.02)).seconds >= 0.015
+
+
+def test_a_pools_native_work_is_awaited_although_its_thread_looks_idle():
+    with ThreadPoolExecutor(1) as pool:
+        work = partial(pool.submit, hashlib.pbkdf2_hmac, "sha256", b"", b"", 10**6)
+        start = time.process_time()
+        spent = timed(work, lambda _: time.process_time() - start).value
+    assert spent > 0.9 * (time.process_time() - start)
 
 
 def test_preparing_is_off_the_clock():

@@ -60,7 +60,6 @@ class Light(NamedTuple):
 
 
 def source_of(state: State, sampler: Sampler, states: NDArray[np.uint64]) -> Source:
-    check_modes(len(state.mean) // 2, sampler)
     return WalrusSampler(state, states) if sampler == "thewalrus" else GaussianSampler(state, states)
 
 

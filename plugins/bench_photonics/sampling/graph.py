@@ -20,7 +20,7 @@ from bench_photonics.sampling.detectors import DARK_STREAM, Detectors
 from bench_photonics.sampling.encoding import after_loss, squeezing_for
 from bench_photonics.sampling.matrices import symmetric_rows
 from bench_photonics.sampling.states import State
-from bench_photonics.settings import MOST_MEAN_PHOTONS, Detection, Sampler
+from bench_photonics.settings import MOST_MEAN_PHOTONS, Detection, Sampler, check_modes
 
 SAMPLERS = get_args(Sampler)
 STEP_SECONDS = 0.1
@@ -108,8 +108,10 @@ def sample_state(
 
 
 def _fill_in_steps(state: State, sampler: Sampler, states: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
+    _, shots, modes = counts.shape
+    check_modes(modes, sampler)
+    seconds = check_cost([state], shots)
     source = source_of(state, sampler, states)
-    seconds = check_cost([state], shots := counts.shape[1])
     step = max(1, int(shots * STEP_SECONDS / seconds))
     starts: Any = range(0, shots, step)
     if seconds > LONG_SECONDS:

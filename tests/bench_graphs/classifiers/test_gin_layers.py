@@ -2,11 +2,14 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
+from scipy.sparse import csr_array
 from torch.nn.functional import batch_norm
 from torch_geometric.nn import GINConv, global_add_pool
 
 from bench_graphs import Graphs
+from bench_graphs.classifiers.gin import Gin
 from bench_graphs.classifiers.gin_layers import Batch, Layers
+from bench_graphs.settings import GinSettings
 
 
 @pytest.mark.parametrize(("sizes", "training"), [([5, 1, 0, 8], True), ([5, 8], False), ([1], True)])
@@ -33,3 +36,16 @@ def test_the_sums_gradients_and_running_statistics_are_torch_geometrics(sizes, t
         [each, *torch.autograd.grad(each, list(layers.parameters()), direction)] for each in (ours, theirs)
     )
     torch.testing.assert_close([*found, layers.running], [*expected, running], atol=1e-4, rtol=1e-4)
+
+
+def test_a_batch_holds_the_adjacency_matrix_over_its_largest_weight():
+    graphs = [nx.gnp_random_graph(size, 0.6, size) for size in (4, 7)]
+    for graph in graphs:
+        nx.set_edge_attributes(graph, {(tail, head): tail + 2.0 * head for tail, head in graph.edges}, "weight")
+    inputs, gin = Graphs.from_networkx(graphs), Gin(GinSettings(), 0)
+    gin._learn_encoding(inputs)
+    _, _, (rows, heads, weights) = gin._batch(inputs)
+    expected = nx.to_numpy_array(nx.disjoint_union_all(graphs))
+    np.testing.assert_allclose(
+        csr_array((weights, heads, rows), shape=(11, 11)).toarray(), expected / expected.max(), rtol=1e-6
+    )
