@@ -59,6 +59,8 @@ class ConflictError(InputError):
 def coded(labels: Iterable[Any], names: dict[int, str]) -> NDArray[np.int64]:
     """Whole numbers stay. A text becomes its hash, which means the same in every batch, and is noted in `names`."""
     given = labels if isinstance(labels, np.ndarray) else np.asarray(list(labels))
+    if given.ndim > 1:
+        raise InputError("a label is one whole number or text. Join its parts into text, or pass them as attributes")
     if given.dtype.kind in "biu" or not given.size:
         return given.astype(np.int64)
     if given.dtype.kind not in "UO":

@@ -195,6 +195,8 @@ class Graphs:
 
     def without(self, *names: str) -> Graphs:
         """The same graphs, less some of what they carry."""
+        if strange := [name for name in names if name not in OF_VERTICES | OF_EDGES]:
+            raise unknown("part of a batch", strange[0], OF_VERTICES | OF_EDGES)
         dropped: dict[str, Any] = dict.fromkeys(self.carried().keys() & names)
         return replace(self, **dropped) if dropped else self
 

@@ -18,7 +18,8 @@ ROUNDING = 1e-6
 
 def as_graphs(inputs: Iterable[Any]) -> Graphs | None:
     """From networkx graphs, adjacency matrices or PyTorch Geometric's `Data`; None for anything else."""
-    members = list(inputs)
+    if not (members := list(inputs)):
+        raise InputError("there are no graphs")
     if all(hasattr(each, "edge_index") for each in members):
         return _from_geometric(members)
     if all(hasattr(each, "is_multigraph") for each in members):
@@ -71,13 +72,19 @@ def _labels_and_attributes(rows: NDArray | None) -> tuple[NDArray | None, NDArra
         return None, None
     rows = rows.reshape(len(rows), -1)
     if rows.dtype.kind in "iub":
-        return (rows[:, 0] if rows.shape[1] == 1 else np.unique(rows, axis=0, return_inverse=True)[1].ravel()), None
+        return rows[:, 0] if rows.shape[1] == 1 else _as_text(rows.astype(np.int64)), None
     is_binary = np.logical_and.accumulate(np.isin(rows[:, ::-1], (0, 1)).all(axis=0))[::-1]
     is_one_hot = is_binary & (rows[:, ::-1].cumsum(axis=1)[:, ::-1] == 1).all(axis=0)
     if not is_one_hot.any():
         return None, rows
     first = int(is_one_hot.argmax())
     return rows[:, first:].argmax(axis=1), rows[:, :first] if first else None
+
+
+def _as_text(rows: NDArray[np.int64]) -> NDArray[np.str_]:
+    """Unlike a row's rank, its text is the same label in every batch."""
+    distinct, places = np.unique(rows, axis=0, return_inverse=True)
+    return np.array([" ".join(map(str, row)) for row in distinct.tolist()])[places.ravel()]
 
 
 def as_weights(edge_attributes: NDArray | None) -> dict[str, NDArray | None]:
@@ -96,8 +103,8 @@ def as_pairs(inputs: Any) -> GraphPairs | None:
 
 def facts_of(inputs: Graphs | GraphPairs) -> dict[str, Any]:
     carried = set.intersection(*(set(side.carried()) for side in sides(inputs)))
-    facts = {"max_vertices": inputs.max_vertices, "vertex_labels": "labels" in carried}
-    return facts | {
+    return {
+        "max_vertices": inputs.max_vertices,
         "carried": [name for name in CARRIED if name in carried],
         "least_weight": min(float(side.arc_weights().min(initial=1)) for side in sides(inputs)),
     }

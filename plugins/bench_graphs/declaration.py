@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from bench_core import ClassifierSpec, declare, settings_of
-from bench_graphs.plugin import KINDS, VERTEX_ORDER
+from bench_graphs.plugin import KINDS
 from bench_graphs.reads import CARRIED, reading
-from bench_graphs.settings import FeatureSettings, accept_features
+from bench_graphs.settings import VERTEX_ORDER, FeatureSettings, accept_features
 
 _PLAIN = int | float | str | tuple | list | None
 """A parameter with another default, such as a function, is no setting."""

@@ -7,12 +7,11 @@ from typing import Any
 from bench_core import ClassifierSpec, DatasetSpec, KindSpec, hookimpl
 from bench_graphs import grakel_inputs, settings
 from bench_graphs.reads import reading, structure_and_weights
+from bench_graphs.settings import SHUFFLE, VERTEX_ORDER
 
 BENCH_API = 1
 
 KINDS = ("graph", "graph_pair")
-_SHUFFLE = ("vertex order", "bench_graphs.invariance:shuffle_vertices")
-VERTEX_ORDER = dict([_SHUFFLE])
 
 
 @hookimpl
@@ -24,7 +23,7 @@ def register_kinds() -> Iterator[KindSpec]:
         convert="bench_graphs.conversion:as_graphs",
         facts="bench_graphs.conversion:facts_of",
         copies="bench_graphs.fingerprints:copies",
-        shuffle=_SHUFFLE,
+        shuffle=SHUFFLE,
     )
     yield KindSpec(
         "graph_pair",
@@ -33,7 +32,7 @@ def register_kinds() -> Iterator[KindSpec]:
         convert="bench_graphs.conversion:as_pairs",
         facts="bench_graphs.conversion:facts_of",
         copies="bench_graphs.fingerprints:pair_copies",
-        shuffle=_SHUFFLE,
+        shuffle=SHUFFLE,
     )
 
 

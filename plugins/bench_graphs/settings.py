@@ -8,6 +8,9 @@ from annotated_types import Ge, Gt, Interval, MinLen
 
 from bench_core import InputError
 
+SHUFFLE = ("vertex order", "bench_graphs.invariance:shuffle_vertices")
+VERTEX_ORDER = dict([SHUFFLE])
+"""The invariance that most classifiers of graphs declare."""
 WORD_BITS = 64
 """A machine word holds one row of a graph of up to this many vertices."""
 MOST_PATH_VERTICES = 50_000

@@ -92,6 +92,24 @@ def test_geometric_objects_give_labels_attributes_and_weights():
     assert graphs.adjacency()[1].tolist() == [[0, 3, 0], [3, 0, 4], [0, 4, 0]]
 
 
+def test_a_row_of_integers_is_the_same_label_in_every_batch():
+    first, second = (
+        as_graphs([Data(torch.tensor(x), torch.tensor([[0], [1]]))]) for x in ([[6, 0], [7, 0]], [[7, 0], [8, 1]])
+    )
+    assert first.labels[1] == second.labels[0] and len({*first.labels, *second.labels}) == 3
+
+
+def test_slips_in_making_a_batch_are_named():
+    graph = nx.path_graph(2)
+    with pytest.raises(InputError, match=r"(?s)'label'.*labels"):
+        as_graphs([graph]).without("label")
+    with pytest.raises(InputError, match="no graphs"):
+        as_graphs([])
+    nx.set_node_attributes(graph, (1, 2), "label")
+    with pytest.raises(InputError, match="one whole number or text"):
+        as_graphs([graph])
+
+
 @pytest.mark.parametrize(
     ("name", "counts"),
     [

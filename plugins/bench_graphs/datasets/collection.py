@@ -51,7 +51,8 @@ def _chosen(data: Data, settings: TuSettings) -> Data:
     """The graphs of the wanted sizes and classes, with their ids."""
     sizes = data.inputs.vertex_counts
     kept = (sizes >= settings.min_vertices) & (sizes <= (settings.max_vertices or sizes.max()))
-    if wanted := settings.classes.get(data.name or ""):
+    by_set = {name.casefold(): classes for name, classes in settings.classes.items()}
+    if wanted := by_set.get((data.name or "").casefold()):
         classes = data.labels.astype(np.str_)
         for name in set(wanted) - set(classes):
             raise unknown(f"class of {data.name}", name, set(classes))

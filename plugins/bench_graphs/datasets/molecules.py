@@ -21,7 +21,7 @@ MOST_NAMED = 12
 def read_smiles(
     path: str | PathLike[str], label: str | None = None, smiles: str | None = None, id: str | None = None
 ) -> Data:
-    """A graph of heavy atoms for each row. The other arguments name columns, which by default go by their headings.
+    """A graph of atoms for each row. The other arguments name columns, which by default go by their headings.
 
     A row without a class is left out and counted, and a molecule that does not parse is left out and named.
     """

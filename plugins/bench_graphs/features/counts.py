@@ -61,8 +61,11 @@ class Counts:
 
 def kernel_matrix(rows: Counts, columns: Counts | None = None, *, normalise: bool = False) -> NDArray[np.float64]:
     """Inner products of `rows` with `columns`, or with themselves; cosines if `normalise`, and 0 for an empty row."""
-    rows = rows.normalised() if normalise else rows
-    columns = rows if columns is None else columns.normalised() if normalise else columns
+    if normalise:
+        rows = rows.normalised()
+        columns = None if columns is None else columns.normalised()
+    if columns is None:
+        columns = rows
     return InnerProducts(columns.matrix)(rows.on(columns.keys))
 
 

@@ -51,7 +51,7 @@ def _draw(
                         earlier += 1
                     nearer = distances[earlier, other] - distances[earlier, one]
                     busier = (rows[one + 1] - rows[one]) - (rows[other + 1] - rows[other])
-                    if (nearer if nearer else busier if busier else other - one) > 0:
+                    if (nearer, busier, other - one) > (0, 0, 0):
                         best = candidate
             order[place], order[best] = order[best], order[place]
             _measure(rows, neighbours, order[place], distances[place], queue)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bench_core import ClassifierSpec, CommandSpec, hookimpl
 from bench_graphs.minors.settings import BoundedSettings, ExactSettings, ScreenedSettings, accepts
+from bench_graphs.settings import VERTEX_ORDER
 
 BENCH_API = 1
 
@@ -16,7 +17,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         kinds=("graph_pair",),
         settings=ExactSettings,
         summary="The exact vertex-minor solver, timed like any classifier.",
-        invariances={"vertex order": "bench_graphs.invariance:shuffle_vertices"},
+        invariances=VERTEX_ORDER,
         accepts=accepts,
         reads="structure",
         uneven=True,

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from bench_core import Data, InputError, Split, derive_seed
 from bench_graphs.containers import GraphPairs, Graphs
 from bench_graphs.fingerprints import fingerprints, number_groups
+from bench_graphs.hashing import GOLDEN
 from bench_graphs.pairs.distributions import draw_connected
 from bench_graphs.pairs.settings import GeneratedSettings
 
@@ -20,7 +21,6 @@ PARENTS_A_ROUND = 256
 ROUNDS_A_REVIEW = 256
 MOST_DRAWS = 20_000_000
 TRAINING, TEST = 0, 1
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class _Pool:
         words = np.array(list(self.taken), dtype=np.uint64)
         splits, labels = np.array(list(self.taken.values())).T
         # Pairs arrive with the commoner class first; their fingerprints give an order that says nothing.
-        order = np.lexsort((words.sum(axis=1) * _SCRAMBLE, splits))
+        order = np.lexsort((words.sum(axis=1) * GOLDEN, splits))
         if self.missing.any():
             fewer = self.settings.class_sizes[TEST] - self.missing[TEST].max()
             late = [np.flatnonzero((splits == TEST) & (labels == label))[fewer:] for label in (0, 1)]

@@ -11,6 +11,7 @@ from bench_graphs.pairs.settings import (
     accept_requests,
     check_invariant_limit,
 )
+from bench_graphs.settings import VERTEX_ORDER
 
 BENCH_API = 1
 
@@ -75,7 +76,7 @@ def register_classifiers() -> Iterator[ClassifierSpec]:
         ("graph_pair",),
         summary="Boosted trees on invariants of both graphs under local complementation, and comparisons of them.",
         invariances={
-            "vertex order": "bench_graphs.invariance:shuffle_vertices",
+            **VERTEX_ORDER,
             "local complementation": "bench_graphs.pairs.invariants.transforms:complement_at_random",
         },
         reads="structure",

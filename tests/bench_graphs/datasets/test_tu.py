@@ -186,3 +186,10 @@ def test_bad_labels_or_attributes_are_refused_unless_they_are_left_unopened(chan
 
 def test_graphs_chosen_by_size_keep_their_ids(tmp_path):
     assert build(TuSettings(path=str(write(tmp_path)), max_vertices=3), 0).ids.tolist() == [2, 3]
+
+
+def test_classes_are_chosen_whatever_the_case_of_the_sets_name():
+    assert set(build(TuSettings(classes={"Growth_Models": ("uniform", "small_world")}), 0).labels) == {
+        "uniform",
+        "small_world",
+    }

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from bench_core import InputError, NoSettings
+from bench_core.learning.trees import Guesses
 from bench_graphs import GraphPairs, Graphs
 from bench_graphs.classifiers.edge_count import EdgeCount
 from bench_graphs.classifiers.screened_search import ScreenedSearch
@@ -43,9 +44,20 @@ def test_a_screened_search_mends_the_doubtful_share_of_the_counts():
     pairs, labels = data.inputs, data.labels.astype(int)
     screened = ScreenedSearch(ScreenedSettings(steps=10**9), 0).fit(pairs, labels)
     guessed, confidence = EdgeCount(NoSettings(), 0).fit(pairs, labels).guess(pairs)
-    doubtful = confidence <= np.sort(confidence)[179]
-    assert (screened.predict(pairs, 30) == np.where(doubtful, labels, guessed)).all()
+    doubtful, sure = confidence < np.sort(confidence)[179], confidence > np.sort(confidence)[179]
+    found = screened.predict(pairs, 30)
+    assert (found == labels)[doubtful].all() and (found == guessed)[sure].all()
     assert (screened.predict(pairs, 100) == labels).all() and (guessed != labels)[doubtful].any()
+
+
+def test_a_budget_is_the_share_searched_even_if_the_control_knows_nothing():
+    data = build(RandomSettings(nodes=8, pairs=600), 0)
+    screened, searched = ScreenedSearch(ScreenedSettings(), 0), []
+    screened.control.guess = lambda pairs: Guesses(np.zeros(len(pairs), int), np.full(len(pairs), 0.5))
+    screened.fit(data.inputs[::2], data.labels[::2].astype(int))
+    screened.search.verdicts = lambda pairs, _: searched.append(len(pairs)) or np.zeros(len(pairs))
+    screened.predict(data.inputs[1::2], 20)
+    assert searched[0] / 300 == pytest.approx(0.2, abs=0.08)
 
 
 def test_data_that_it_would_misjudge_is_refused():

@@ -162,3 +162,13 @@ def test_a_missing_file_is_not_taken_for_a_graph(tmp_path):
             read_graph(name)
     with pytest.raises(InputError, match=tmp_path.name):
         read_graph(str(tmp_path))
+
+
+def test_a_banner_of_comment_signs_is_skipped(tmp_path):
+    assert shape(read(tmp_path, "#" * 80 + "\n0 1\n1 2\n")) == shape(nx.path_graph(3))
+
+
+def test_a_first_row_that_could_count_the_vertices_and_edges_is_refused(tmp_path):
+    with pytest.raises(InputError, match="line 1: is '4 3' part of the graph"):
+        read(tmp_path, "4 3\n0 1\n1 2\n2 3\n")
+    assert shape(read(tmp_path, "4 3\n0 1\n1 2\n2 3\n", "g.edgelist")) == shape(nx.path_graph(5))

@@ -101,7 +101,7 @@ def _plain_text(path: Path) -> nx.Graph:
         return _graphml(path)
     return (
         _graph6(path)
-        if re.fullmatch(r"\s*(#.*\s*)*((>>\w+<<)?:?[?-~]+\n\s*)+", f"{text.rstrip()}\n")
+        if re.fullmatch(r"\s*(#.*+\s*+)*+((>>\w+<<)?:?[?-~]+\n\s*)+", f"{text.rstrip()}\n")
         else from_table(path, text)
     )
 

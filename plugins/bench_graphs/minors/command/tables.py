@@ -26,7 +26,7 @@ _NUMBERED = [
     for gap in ("", "_")
     for a, b in ("12", "ab")
 ]
-_ENDS = [("source", "target"), ("src", "dst"), ("from", "to"), ("u", "v"), *_NUMBERED]
+_ENDS = [("source", "target"), ("src", "dst"), ("from", "to"), ("start", "end"), ("u", "v"), *_NUMBERED]
 _NOTE = "Start any title, heading or note with #"
 
 Rows = dict[int, list[str]]
@@ -57,7 +57,10 @@ def from_table(path: Path, text: str, form: str | None = None) -> nx.Graph:
         return _from_edges(table, _under_headings(table, rows, ends, names))
     if form == "matrix" or (form is None and _is_matrix(list(rows.values()))):
         return _from_square(table, rows)
-    return _from_edges(table, rows, may_have_header=form is None)
+    graph = _from_edges(table, rows)
+    if form is None:
+        _refuse_titles(table, rows, graph)
+    return graph
 
 
 def vertex_name(cell: str) -> Hashable:
@@ -91,7 +94,9 @@ def _is_matrix(rows: list[list[str]]) -> bool:
     """An edge list has at most three columns, so a table that narrow is a matrix only if it looks just like one."""
     width = len(rows[0])
     body = [[vertex_name(cell) for cell in cells] for cells in rows[-width:]]
-    is_square = len(rows) == width or (len(rows) == width + 1 and (width == 3 or len({*rows[0], "0", "1"}) in (2, 4)))
+    other_names = set(rows[0]) - {"0", "1"}
+    has_names_above = len(rows) == width + 1 and (width == 3 or len(other_names) in (0, 2))
+    is_square = len(rows) == width or has_names_above
     plain = all(set(cells) <= {0, 1} and cells[place] == 0 for place, cells in enumerate(body))
     is_named_pair = len(rows) == width == 3 and rows[0][1:] == [rows[1][0], rows[2][0]] and vertex_name(rows[2][2]) == 0
     return width > 3 or not rows[0][0] or is_named_pair or (is_square and plain)
@@ -113,7 +118,7 @@ def _from_square(table: TextTable, rows: Rows) -> nx.Graph:
     return from_matrix(np.array(body), [*map(vertex_name, names)] if names else None)
 
 
-def _from_edges(table: TextTable, rows: Rows, may_have_header: bool = False) -> nx.Graph:
+def _from_edges(table: TextTable, rows: Rows) -> nx.Graph:
     """Two names on a line are an edge, and one is a vertex. An edge may be given twice, as in both directions."""
     graph = nx.Graph()
     for line, cells in rows.items():
@@ -124,12 +129,25 @@ def _from_edges(table: TextTable, rows: Rows, may_have_header: bool = False) -> 
         if not cells[0] or len(set(ends)) < len(ends):
             raise table.error(line, "an edge is two different vertices; remove any self-loop")
         nx.add_path(graph, ends)
-    # A title or unknown headings would stand apart: words among numbers, or a first edge that touches no other.
-    for line, cells in rows.items() if may_have_header else ():
-        own = [vertex_name(cell) for cell in cells[:2] if cell]
-        rest = graph.subgraph(set(graph) - set(own))
-        is_apart = all(isinstance(each, str) and set(graph[each]) <= set(own) for each in own)
-        is_suspect = line == min(rows) and any(degree > 1 for _, degree in rest.degree)
-        if is_apart and (is_suspect or not graph.edges or (rest and all(isinstance(each, int) for each in rest))):
-            raise table.error(line, f"is '{' '.join(cells)}' part of the graph? If so, use --format edgelist. {_NOTE}")
     return graph
+
+
+def _refuse_titles(table: TextTable, rows: Rows, graph: nx.Graph) -> None:
+    """A title or unknown headings would stand apart: words among numbers, or a first edge that touches no other."""
+    first_line = min(rows)
+    for line, cells in rows.items():
+        own = [vertex_name(cell) for cell in cells[:2] if cell]
+        is_suspect = line == first_line and _counts_the_rest(own, list(rows.values())[1:])
+        if all(isinstance(each, str) and set(graph[each]) <= set(own) for each in own):
+            rest = graph.subgraph(set(graph) - set(own))
+            is_among_numbers = len(rest) > 0 and all(isinstance(each, int) for each in rest)
+            is_above_a_graph = line == first_line and any(degree > 1 for _, degree in rest.degree)
+            is_suspect = is_among_numbers or is_above_a_graph or not graph.edges
+        if is_suspect:
+            raise table.error(line, f"is '{' '.join(cells)}' part of the graph? If so, use --format edgelist. {_NOTE}")
+
+
+def _counts_the_rest(first: list[Hashable], rest: list[list[str]]) -> bool:
+    """Some programs write the numbers of vertices and of edges above the edges."""
+    vertices = {vertex_name(cell) for cells in rest for cell in cells[:2] if cell}
+    return bool(rest) and first == [len(vertices), len(rest)]
