@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bench_core import ClassifierSpec, DatasetSpec, KindSpec, SectionSpec, hookimpl
 from bench_series.settings import (
+    FILE_ENDING,
     FRACTION_LABEL,
     BnnSettings,
     GruDSettings,
@@ -43,7 +44,7 @@ def register_datasets() -> Iterator[DatasetSpec]:
         size="fraction",
         size_label=FRACTION_LABEL,
         sample={"per_class": 4, "fraction": 0.5, "max_length": 20},
-        set_files=r"(?i)(.+)_train(?:\.(?:ts|tsv|csv|txt|arff))?(?:\.(?:gz|bz2|xz))?",
+        set_files=f"(?i)(.+)_train{FILE_ENDING}",
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -58,7 +59,7 @@ class Series:
         return (len(self.offsets) - 1) // len(self.channels)
 
     def __getitem__(self, indices: ArrayLike | slice) -> Series:
-        return self._of_tracks(self._track_numbers()[indices], self.channels)  # type: ignore[index]
+        return self._of_tracks(indices, self.channels)
 
     def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
         """The times and the values of each series, if there is one channel."""
@@ -69,7 +70,7 @@ class Series:
     def pick(self, channels: Sequence[str]) -> Series:
         """The same series with only these channels, in this order."""
         places = [self.channels.index(name) for name in channels]
-        return self._of_tracks(self._track_numbers()[:, places], channels)
+        return self._of_tracks(np.s_[:, places], channels)
 
     @property
     def tracks(self) -> Series:
@@ -108,11 +109,9 @@ class Series:
         rows[self.owners, self.ranks] = self.values
         return rows.reshape(self.grid_shape)
 
-    def _track_numbers(self) -> NDArray[np.int64]:
-        return np.arange(len(self.offsets) - 1).reshape(-1, len(self.channels))
-
-    def _of_tracks(self, tracks: NDArray[np.int64], channels: Sequence[str]) -> Series:
-        starts = self.offsets[tracks.ravel()]
-        counts = self.offsets[tracks.ravel() + 1] - starts
+    def _of_tracks(self, index: Any, channels: Sequence[str]) -> Series:
+        """`index` picks from a table of the tracks, of shape (series, channels)."""
+        starts = self.offsets[:-1].reshape(-1, len(self.channels))[index].ravel()
+        counts = self.offsets[1:].reshape(-1, len(self.channels))[index].ravel() - starts
         picked = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
         return Series.from_counts(counts, self.times[picked], self.values[picked], self.length, channels)

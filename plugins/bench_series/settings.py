@@ -1,5 +1,6 @@
 """Settings and limits of the series datasets and classifiers. The networks' defaults are the paper's."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
@@ -12,6 +13,9 @@ MAX_LENGTH = 100_000
 """Grid points of a series."""
 MAX_SAMPLES = 10_000
 FRACTION_LABEL = "kept fraction"
+SUFFIXES = (".ts", ".tsv", ".csv", ".txt", "", ".arff")
+"""In order of preference: an archive holds several spellings, and .ts keeps the most."""
+FILE_ENDING = rf"(?P<suffix>{'|'.join(map(re.escape, SUFFIXES))})(?:\.gz|\.bz2|\.xz)?"
 
 TimeOrigin = Literal["auto", "own", "shared"]
 

@@ -4,12 +4,9 @@ import re
 from pathlib import Path
 
 from bench_core import InputError, plain_name, unknown, unpack_archive
+from bench_series.settings import FILE_ENDING, SUFFIXES
 
-SUFFIXES = (".ts", ".tsv", ".csv", ".txt", "", ".arff")
-"""In order of preference: an archive holds several spellings, and .ts keeps the most."""
-PART = re.compile(
-    r"(?P<name>[^.].*)_(?P<part>train|test)(?P<suffix>\.ts|\.tsv|\.csv|\.txt|\.arff|)(\.gz|\.bz2|\.xz)?", re.IGNORECASE
-)
+PART = re.compile(rf"(?P<name>[^.].*)_(?P<part>train|test){FILE_ENDING}", re.IGNORECASE)
 
 
 def find_files(path: Path, name: str | None = None) -> tuple[str, list[Path]]:

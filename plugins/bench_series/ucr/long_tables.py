@@ -47,7 +47,9 @@ def read_long(
     if repeats := (len(values) - len(means)) // len(value_columns):
         reading += f"; {repeats:,} rows repeat a time of their series, and are averaged with it"
     counts = np.bincount(owning, minlength=len(ids) * width).reshape(-1, width)
-    return Rows(table.path, lines[firsts], labels, counts, means, stamps, clock, reading, ids, names)
+    return Rows(
+        table.path, lines[firsts], labels, counts, means, stamps, clock, reading, ids, names, "value" not in roles
+    )
 
 
 def _value_columns(table: TextTable, roles: dict[str, int], others: list[int], wanted: Sequence[str]) -> list[int]:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from bench_core import InputError, plain_name, read_text, unknown
 from bench_series.series import Floats, Series, numbered
-from bench_series.settings import Columns, TimeOrigin
+from bench_series.settings import SUFFIXES, Columns, TimeOrigin
 from bench_series.ucr.declared import read_arff, read_ts
-from bench_series.ucr.files import PART, SUFFIXES, find_files
+from bench_series.ucr.files import PART, find_files
 from bench_series.ucr.rows import Rows, in_order, look_alikes, spelling
 from bench_series.ucr.tabular import read_tabular
 
@@ -68,17 +68,20 @@ def _joined(parts: list[Rows], origin: TimeOrigin) -> Series:
     """The files' series on one grid, without the missing values."""
     names, table = _counts_by_channel(parts)
     counts, values = table.ravel(), np.concatenate([part.values for part in parts])
+    observed = counts
+    seen: NDArray[np.bool_] | slice = slice(None)
+    if (missing := np.isnan(values)).any():
+        seen = ~missing
+        observed = np.bincount(np.repeat(np.arange(len(counts)), counts)[seen], minlength=len(counts))
     if stamps := [part.stamps for part in parts if part.stamps is not None]:
         origin = "own" if origin == "auto" and parts[0].clock == "dates" else origin
-        times = _grid_times(np.concatenate(stamps), table, origin, parts[0].path)
+        times = _grid_times(np.concatenate(stamps), table, int(observed.max()), origin, parts[0].path)
     elif counts.min() == counts.max():
         times = np.tile(np.arange(counts[0], dtype=np.float64), len(counts))
     else:
         times = np.arange(len(values), dtype=np.float64) - np.repeat(counts.cumsum() - counts, counts)
-    if (missing := np.isnan(values)).any():
-        counts = np.bincount(np.repeat(np.arange(len(counts)), counts)[~missing], minlength=len(counts))
-        times, values = times[~missing], values[~missing]
-    return Series.from_counts(counts, times, values, int(np.ceil(times.max())) + 1, names)
+    last = times.max() if stamps else times[seen].max()  # Without stamps, missing values at the end are padding.
+    return Series.from_counts(observed, times[seen], values[seen], int(np.ceil(last)) + 1, names)
 
 
 def _counts_by_channel(parts: list[Rows]) -> tuple[Sequence[str], NDArray[np.int64]]:
@@ -122,8 +125,11 @@ def _check_together(parts: list[Rows], labels: NDArray[np.str_]) -> None:
         )
 
 
-def _grid_times(stamps: Floats, counts: NDArray[np.int64], origin: TimeOrigin, path: Path) -> Floats:
-    """Stamps in steps of one even grid, with their spacing kept. `counts` has the shape (series, channels)."""
+def _grid_times(stamps: Floats, counts: NDArray[np.int64], longest: int, origin: TimeOrigin, path: Path) -> Floats:
+    """Stamps in steps of one even grid, with their spacing kept.
+
+    `counts` has the shape (series, channels), and includes missing values. The `longest` track does not.
+    """
     totals = counts.sum(axis=1)
     elapsed = stamps - np.repeat(np.minimum.reduceat(stamps, totals.cumsum() - totals), totals)
     times = elapsed if origin == "own" else stamps - stamps.min()
@@ -137,6 +143,6 @@ def _grid_times(stamps: Floats, counts: NDArray[np.int64], origin: TimeOrigin, p
         return times
     gaps = np.diff(times)[np.diff(np.repeat(np.arange(counts.size), counts.ravel())) == 0]
     steps = np.rint(span / gaps.min(initial=span))
-    if steps >= _SPARSEST * counts.max():
-        steps = counts.max() - 1
+    if steps >= _SPARSEST * longest:
+        steps = longest - 1
     return np.round(times * (steps / span), 9)

@@ -39,13 +39,15 @@ class Rows:
     ids: list[str] = field(default_factory=list)
     channels: tuple[str, ...] = ()
     """Where the file names them."""
+    are_picked: bool = False
+    """Whether the file may have other channels, so that a series needs no observation in these."""
 
     def __post_init__(self) -> None:
         totals = self.counts.sum(axis=1)
         missing = totals == 0
         if not missing.any():
             missing = np.logical_and.reduceat(np.isnan(self.values), totals.cumsum() - totals)
-        if missing.any():
+        if missing.all() if self.are_picked else missing.any():
             raise self.error(int(missing.argmax()), "the series has no observation. Remove it.")
         if "" in self.labels:
             raise self.error(self.labels.index(""), "the class label is missing.")

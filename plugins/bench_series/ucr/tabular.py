@@ -151,7 +151,9 @@ def _with_sound_classes(rows: Rows) -> Rows:
             cause = f"the row '{label}' looks like a summary of the others. Remove it."
         if cause:
             raise rows.error(rows.labels.index(label), cause)
-    is_word = [np.isnan(as_number(label)) for label in dict.fromkeys(rows.labels)]
-    if is_word[0] and not any(is_word[1:]) and rows.labels.count(rows.labels[0]) == 1 < len(rows.labels) / len(is_word):
+    first, *others = dict.fromkeys(rows.labels)
+    is_only_word = np.isnan(as_number(first)) and not any(np.isnan(as_number(each)) for each in others)
+    classes_repeat = len(rows.labels) > 1 + len(others)
+    if is_only_word and rows.labels.count(first) == 1 and classes_repeat:
         raise rows.error(0, f"is this a header? Then set dataset.label='{rows.labels[0]}'.")
     return rows

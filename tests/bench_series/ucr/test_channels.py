@@ -32,6 +32,23 @@ def test_the_columns_that_are_listed_are_channels(tmp_path):
     assert (listed(series), series.channels) == (TRACKS, ("HR", "BP"))
 
 
+def test_a_listed_column_may_be_empty_for_a_series(tmp_path):
+    assert listed(read(tmp_path, ".csv", COLUMNS, channels=["HR"]).series) == TRACKS[::2]
+
+
+@pytest.mark.parametrize("channels", [["HR"], ["HR", "Temp"]])
+def test_empty_cells_give_the_grid_of_a_channel_column(tmp_path, channels):
+    rng = np.random.default_rng(0)
+    times = np.concatenate([rng.uniform(0, 10, (2, 30)), rng.uniform(30, 40, (2, 10))], axis=1)
+    rows = pd.DataFrame({"id": np.repeat([1, 2], 40), "time": times.ravel(), "value": rng.normal(size=80)})
+    rows = rows.assign(channel=(["HR"] * 30 + ["Temp"] * 10) * 2, label=rows["id"])
+    columns = rows.pivot(index=["id", "time", "label"], columns="channel", values="value")
+    named = read(tmp_path, ".csv", rows.to_csv(index=False), channels=channels).series
+    spread = read(tmp_path, ".csv", columns.to_csv(), channels=channels).series
+    assert named.length == spread.length == 30 and np.array_equal(named.packed(), spread.packed())
+    assert np.array_equal(named.times, spread.times)
+
+
 @pytest.mark.parametrize(("text", "known"), [(LONG, "1, 2"), (COLUMNS, "BP, HR")])
 def test_an_unknown_channel_is_refused_with_the_known_ones(tmp_path, text, known):
     with pytest.raises(InputError, match=f"(?s)unknown .*'pulse'.*{known}"):
