@@ -72,6 +72,11 @@ class ShotSettings(Optics):
     def __post_init__(self) -> None:
         if not self.budgets or not all(1 <= shots <= MOST_SHOTS for shots in self.budgets):
             raise InputError(f"budgets={list(self.budgets)} must list numbers of shots from 1 to {MOST_SHOTS:,}.")
+        if self.mean_photons is not None and self.squeezing_db != Optics.squeezing_db:
+            raise InputError(
+                f"mean_photons={self.mean_photons:g} sets the squeezing, so squeezing_db={self.squeezing_db:g} would "
+                "do nothing. Set mean_photons=null to use it."
+            )
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,8 @@ def _epoch(name: str, graphs: Graphs, labels: Any, seed: int) -> Comparison:
             model._logits(graphs[:50]), theirs.eval()(next(iter(DataLoader(examples, 50)))), atol=1e-3
         )
     our_optimiser, rng = torch.optim.Adam(ours.train().parameters(), fused=True), np.random.default_rng(seed)
-    their_optimiser, loader = torch.optim.Adam(theirs.train().parameters()), DataLoader(examples, size, shuffle=True)
+    their_optimiser = torch.optim.Adam(theirs.train().parameters(), fused=True)
+    loader = DataLoader(examples, size, shuffle=True)
 
     def our_loss(rows: Any) -> Iterator[torch.Tensor]:
         yield cross_entropy(ours(model._batch(graphs[rows]), len(rows)), targets[rows])

@@ -144,7 +144,7 @@ def _graphlets_beside_orca(name: str, graphs: list[nx.Graph]) -> Comparison:
     members = own[np.arange(len(own)), orbits]
     return Comparison(
         f"Exact graphlet counts, {name}",
-        "ORCA (orbit-count)",
+        "ORCA, which counts for each vertex",
         2,
         partial(_our_graphlets, graphs),
         partial(orbit_totals, graphs),

@@ -18,7 +18,7 @@ from bench_photonics.classifiers.recorded import Recorded, read_recorded
 from bench_photonics.classifiers.shots import shot_blocks
 from bench_photonics.settings import OrbitSettings
 
-MOST_SHOTS = 1_000_000
+MOST_COMPARED_SHOTS = 1_000_000
 """Of each input."""
 FEWEST_IN_A_BIN = 10
 MOST_TOTAL = 30
@@ -34,20 +34,22 @@ def fit_to_device(
     recorded: Recorded, inputs: Graphs | GraphPairs, settings: OrbitSettings, seed: int
 ) -> dict[str, Any]:
     """Holm's p for each of `TESTS`; and the recorded and the modelled mean and distribution of a graph's photons."""
-    statistics, gap, variance = np.zeros((3, 2)), 0.0, 0.0
+    chi_squares = np.zeros((3, 2))  # For each of the tests after the first: its statistic and degrees of freedom.
+    photon_gap = gap_variance = 0.0
     totals, photons = np.zeros((2, MOST_TOTAL + 1)), np.zeros(2)
-    for row, counts in enumerate(each[:MOST_SHOTS] for each in recorded.shots):
+    for row, counts in enumerate(each[:MOST_COMPARED_SHOTS] for each in recorded.shots):
         blocks = list(shot_blocks(inputs[[row]], len(counts), settings, derive_seed(seed, "model", row)))
         for side, own in enumerate(np.split(counts, recorded.widths[row].cumsum()[:-1], axis=1)):
             both = np.concatenate([own, *(block.counts[side][0] for block in blocks)]).astype(np.int64)
             sums = both.sum(axis=1)
-            statistics += [_of_means(both), _of_bins(sums), _of_bins(_orbit_keys(both))]
+            chi_squares += [_of_means(both), _of_bins(sums), _of_bins(_orbit_keys(both))]
             halves = sums.reshape(2, -1)
-            gap, variance = gap + halves[0].sum() - halves[1].sum(), variance + len(sums) * sums.var(ddof=1)
+            photon_gap += halves[0].sum() - halves[1].sum()
+            gap_variance += len(sums) * sums.var(ddof=1)
             photons += halves.sum(axis=1)
             totals += [np.bincount(np.minimum(half, MOST_TOTAL), minlength=MOST_TOTAL + 1) for half in halves]
-    every = [(gap**2 / variance if variance else 0.0, 1), *statistics]
-    p_values = holm([chdtrc(freedom, statistic) if freedom else 1.0 for statistic, freedom in every])
+    of_mean = (photon_gap**2 / gap_variance if gap_variance else 0.0, 1)
+    p_values = holm([chdtrc(freedom, statistic) if freedom else 1.0 for statistic, freedom in (of_mean, *chi_squares)])
     shots = totals[0].sum()
     return {
         "p": dict(zip(TESTS, p_values.tolist(), strict=True)),

@@ -75,7 +75,7 @@ class PatternVote(MajorityVote):
         """
         pool = self.settings.pool_shots
         last = max(0, shots // pool - 1)
-        unfinished = np.zeros(0)
+        unfinished, add = np.zeros(0), _add_sorted_patterns if self.settings.sort_patterns else _add_patterns
         for block in blocks:
             members, start, stop = block.members, block.start, block.start + block.counts[0].shape[1]
             trials = np.arange(min(start // pool, last), min((stop - 1) // pool, last) + 1)
@@ -84,8 +84,9 @@ class PatternVote(MajorityVote):
             if begins[0] < start:
                 means[:, 0] = unfinished
             column, shares = 0, 1 / (ends - begins)
+            bounds = np.append(0, np.minimum(ends, stop) - start).astype(np.uint64)
             for (patterns, marks), width in zip(block.marked(), self.widths, strict=True):
-                _add_patterns(patterns, marks, self.settings.sort_patterns, ends - start, shares, column, width, means)
+                add(patterns, marks, bounds, shares, column, width, means)
                 column += width
             if ends[-1] > stop:
                 means, unfinished = means[:, :-1], means[:, -1]
@@ -94,43 +95,48 @@ class PatternVote(MajorityVote):
 
 @compiled
 def _add_patterns(
-    patterns: NDArray,
-    marks: NDArray,
-    sort: bool,
-    ends: NDArray,
-    shares: NDArray,
-    column: int,
-    width: int,
-    means: NDArray,
+    patterns: NDArray, marks: NDArray, bounds: NDArray, shares: NDArray, column: int, width: int, means: NDArray
 ) -> None:
-    """Add each pattern to its trial's mean, from `column` on. Modes past `width` are left out.
-
-    Sorting is descending, so that zero padding extends it.
-    """
-    graphs, shots = marks.shape
-    chosen = np.empty(shots, np.uint32)
-    for graph in range(graphs):
-        for trial in range(len(ends)):
+    """Add the shots between two `bounds` to their trial's mean, from `column` on. Modes past `width` are left out."""
+    chosen = np.empty(marks.shape[1], np.uint32)
+    for graph in range(len(marks)):
+        for trial in range(len(shares)):
             mean, share = means[graph, trial, column : column + width], shares[trial]
-            found = lit = pairs = 0
-            for shot in range(np.uint64(ends[trial - 1] if trial else 0), np.uint64(min(ends[trial], shots))):
-                mark = marks[graph, shot]
-                chosen[np.uint32(found)] = shot  # A branch here would often be guessed wrong.
-                found += mark == UNUSUAL if sort else mark != 0
-                lit, pairs = lit + ((mark == 1) | (mark == 2)), pairs + (mark == 2)
-            for rank in range(min(2, width) if sort else 0):
-                mean[rank] += share * (pairs if rank else lit)
-            for at in range(found):
-                _add_pattern(patterns[graph, chosen[at]], sort, share, mean)
+            lit = 0
+            for shot in range(bounds[trial], bounds[trial + 1]):
+                chosen[np.uint32(lit)] = shot  # It stays only if `lit` moves on: a branch would often be guessed wrong.
+                lit += marks[graph, shot] != 0
+            for at in range(lit):
+                for mode in range(min(patterns.shape[2], width)):
+                    mean[mode] += share * patterns[graph, chosen[at], mode]
+
+
+@compiled
+def _add_sorted_patterns(
+    patterns: NDArray, marks: NDArray, bounds: NDArray, shares: NDArray, column: int, width: int, means: NDArray
+) -> None:
+    """The same, with each pattern in descending order. A usual shot is then (1, 0, ...) or (1, 1, 0, ...)."""
+    chosen = np.empty(marks.shape[1], np.uint32)
+    for graph in range(len(marks)):
+        for trial in range(len(shares)):
+            mean, share = means[graph, trial, column : column + width], shares[trial]
+            unusual = singles = doubles = 0
+            for shot in range(bounds[trial], bounds[trial + 1]):
+                chosen[np.uint32(unusual)] = shot
+                unusual += marks[graph, shot] == UNUSUAL
+                singles += marks[graph, shot] == 1
+                doubles += marks[graph, shot] == 2
+            if width > 0:
+                mean[0] += share * (singles + doubles)
+            if width > 1:
+                mean[1] += share * doubles
+            for at in range(unusual):
+                _add_sorted(patterns[graph, chosen[at]], share, mean)
 
 
 @compiled(inline="always")
-def _add_pattern(pattern: NDArray, sort: bool, share: float, mean: NDArray) -> None:
-    if not sort:
-        for mode in range(min(len(pattern), len(mean))):
-            mean[mode] += share * pattern[mode]
-        return
-    # The sorted pattern is a sum of layers: layer c covers as many modes as have more than c photons.
+def _add_sorted(pattern: NDArray, share: float, mean: NDArray) -> None:
+    """The sorted pattern is a sum of layers: layer c covers as many modes as have more than c photons."""
     layer, covered = 0, 1
     while covered:
         covered = 0

@@ -1,7 +1,6 @@
 """The shots of a batch of inputs, in blocks that fit the cache, so that memory does not grow with the budget."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from bench_photonics.sampling.matrices import SymmetricRows
 from bench_photonics.sampling.walks import UNUSUAL, WalkSampler, block_shots
 from bench_photonics.settings import ShotSettings, check_modes
 
+ENTRIES_AT_ONCE = 2**20
 JUDGED_GRAPHS = 8
 """The cost of a whole batch is estimated from so many, before any is sampled."""
 FEW_SHOTS = 100_000
@@ -44,12 +44,15 @@ class Block(NamedTuple):
 def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings, seed: int) -> Iterator[Block]:
     """Every input's shots, in order. They depend on the input and the seed, and not on the rest of the batch."""
     batches, detectors = sides(inputs), Detectors.of(settings.detection, settings.dark_counts, settings.saturation)
-    states = [inputs.hashes(derive_seed(seed, side)) for side in range(len(batches))]
+    batches = tuple(graphs if settings.weights else graphs.without("weights") for graphs in batches)
+    for graphs in batches:
+        _check_batch(graphs, settings, shots)
+    streams = [inputs.hashes(derive_seed(seed, side)) for side in range(len(batches))]
     for members in same_sizes(*batches):
         groups = [graphs if len(members) == len(graphs) else graphs[members] for graphs in batches]
-        own = [state[members] for state in states]
-        dark_states = [state ^ DARK_STREAM for state in own]
-        sources = [_source(group, settings, state, shots) for group, state in zip(groups, own, strict=True)]
+        own = [each[members] for each in streams]
+        dark_streams = [each ^ DARK_STREAM for each in own]
+        sources = [_source(group, settings, each, shots) for group, each in zip(groups, own, strict=True)]
         modes = [group.max_vertices for group in groups]
         most = block_shots(sum(modes))
         together = max(1, most // shots)
@@ -58,7 +61,7 @@ def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings,
             for start in range(0, shots, most):
                 counts = [np.empty((len(chosen), min(most, shots - start), width), np.int32) for width in modes]
                 marks = []
-                for source, patterns, dark in zip(sources, counts, dark_states, strict=True):
+                for source, patterns, dark in zip(sources, counts, dark_streams, strict=True):
                     found = source.fill(first, patterns) if source else None
                     marks.append(None if detectors.dark_counts else found)
                     if source:
@@ -66,58 +69,80 @@ def shot_blocks(inputs: Graphs | GraphPairs, shots: int, settings: ShotSettings,
                 yield Block(chosen, start, counts, marks)
 
 
-def same_sizes(*batches: Graphs) -> list[NDArray[np.intp]]:
-    """The inputs' places, grouped so that within a group each batch has one vertex count."""
+def same_sizes(*batches: Graphs) -> Iterator[NDArray[np.intp]]:
+    """The inputs' places, in groups in which each batch has one vertex count, and whose matrices fit in memory."""
     sizes = [graphs.vertex_counts for graphs in batches]
     order = np.lexsort(sizes)
     changes = np.any([size[order][1:] != size[order][:-1] for size in sizes], axis=0)
-    return np.split(order, np.flatnonzero(changes) + 1) if len(order) else []
+    for members in np.split(order, np.flatnonzero(changes) + 1) if len(order) else []:
+        together = max(1, ENTRIES_AT_ONCE // max(1, *(size[members[0]] for size in sizes)) ** 2)
+        for first in range(0, len(members), together):
+            yield members[first : first + together]
 
 
-class _OneByOne:
-    """A source for each graph, made when its turn comes."""
+class _Lights:
+    """The light of each of some graphs of one size."""
 
-    def __init__(self, graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64], shots: int) -> None:
-        self._settings, self._states, self._shots = settings, states, shots
+    def __init__(self, graphs: Graphs, settings: ShotSettings) -> None:
+        modes = graphs.max_vertices
         self._matrices = matrices = graphs.laplacians() if settings.encoding == "laplacian" else graphs.adjacency()
         np.einsum("gvv->gv", matrices)[:] += settings.shift
         self._squeezings = np.full(len(graphs), settings.squeezing_db)
         if settings.mean_photons is not None:
             self._squeezings = squeezing_for(np.abs(np.linalg.eigvalsh(matrices)), settings.mean_photons)
-        self._kept = np.full(graphs.max_vertices, settings.transmissivity(graphs.max_vertices))
-        self._source = lru_cache(maxsize=1)(self._made)
-        if len(graphs) > JUDGED_GRAPHS and len(graphs) * shots > FEW_SHOTS:
-            lights = [self._light(graph) for graph in np.linspace(0, len(graphs) - 1, JUDGED_GRAPHS).astype(int)]
-            if chained := [light.state() for light in lights if light.chosen(settings.sampler) != "walks"]:
-                check_cost(chained, shots, len(graphs) * len(chained) // JUDGED_GRAPHS)
+        self._kept = np.full(modes, settings.transmissivity(modes))
+        self._field = np.full(modes, settings.displacement) if settings.displacement else None
+
+    def __getitem__(self, graph: int) -> Light:
+        return Light(SymmetricRows.of(self._matrices[graph]), float(self._squeezings[graph]), self._kept, self._field)
+
+
+class _OneByOne:
+    """A source for each graph, made when its turn comes."""
+
+    def __init__(self, graphs: Graphs, settings: ShotSettings, streams: NDArray[np.uint64], shots: int) -> None:
+        self._lights = _Lights(graphs, settings)
+        self._sampler, self._streams, self._shots = settings.sampler, streams, shots
+        self._latest: dict[int, Source] = {}
 
     def fill(self, first: int, counts: NDArray[np.int32]) -> None:
-        for place in range(len(counts)):
-            self._source(first + place).fill(0, counts[place : place + 1])
-
-    def _light(self, graph: int) -> Light:
-        field = np.full(len(self._kept), self._settings.displacement) if self._settings.displacement else None
-        return Light(SymmetricRows.of(self._matrices[graph]), float(self._squeezings[graph]), self._kept, field)
+        for place, graph in enumerate(range(first, first + len(counts))):
+            if graph not in self._latest:
+                self._latest = {graph: self._made(graph)}
+            self._latest[graph].fill(0, counts[place : place + 1])
 
     def _made(self, graph: int) -> Source:
-        light = self._light(graph)
-        if (sampler := light.chosen(self._settings.sampler)) == "walks":
-            return light.walks(self._states[graph : graph + 1])
+        light, stream = self._lights[graph], self._streams[graph : graph + 1]
+        if (sampler := light.chosen(self._sampler)) == "walks":
+            return light.walks(stream)
         check_cost([state := light.state()], self._shots)
-        return source_of(state, sampler, self._states[graph : graph + 1])
+        return source_of(state, sampler, stream)
 
 
-def _source(graphs: Graphs, settings: ShotSettings, states: NDArray[np.uint64], shots: int) -> Source | None:
+def _is_plain(graphs: Graphs, settings: ShotSettings) -> bool:
+    """Whether closed walks can sample the whole batch as it is stored."""
+    is_changed = settings.encoding != "adjacency" or settings.shift or settings.displacement or settings.mean_photons
+    return not is_changed and graphs.weights is None and settings.sampler in ("auto", "walks")
+
+
+def _check_batch(graphs: Graphs, settings: ShotSettings, shots: int) -> None:
+    """Refuse what would take too long, judged from a few graphs that range over the sizes."""
+    if _is_plain(graphs, settings) or len(graphs) <= JUDGED_GRAPHS or len(graphs) * shots <= FEW_SHOTS:
+        return
+    check_modes(graphs.max_vertices, settings.sampler)
+    judged = np.argsort(graphs.vertex_counts, kind="stable")[np.linspace(0, len(graphs) - 1, JUDGED_GRAPHS, dtype=int)]
+    lights = [_Lights(graph, settings)[0] for graph in map(graphs.__getitem__, judged) if graph.max_vertices]
+    if chained := [light.state() for light in lights if light.chosen(settings.sampler) != "walks"]:
+        check_cost(chained, shots, len(graphs) * len(chained) // JUDGED_GRAPHS)
+
+
+def _source(graphs: Graphs, settings: ShotSettings, streams: NDArray[np.uint64], shots: int) -> Source | None:
     modes = graphs.max_vertices
     check_modes(modes, settings.sampler)
     if modes == 0:
         return None
-    graphs = graphs if settings.weights else graphs.without("weights")
-    is_plain = settings.encoding == "adjacency" and not (
-        settings.shift or settings.displacement or settings.mean_photons
-    )
-    if not (is_plain and graphs.weights is None and settings.sampler in ("auto", "walks")):
-        return _OneByOne(graphs, settings, states, shots)
+    if not _is_plain(graphs, settings):
+        return _OneByOne(graphs, settings, streams, shots)
     kept = np.full(modes, settings.transmissivity(modes))
     # A writable copy, as `sample_graph` passes, saves a second compilation.
-    return WalkSampler(modes, graphs.row_offsets.copy(), graphs.neighbours, 1.0, settings.squeezing_db, kept, states)
+    return WalkSampler(modes, graphs.row_offsets.copy(), graphs.neighbours, 1.0, settings.squeezing_db, kept, streams)

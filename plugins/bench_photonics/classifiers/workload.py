@@ -1,6 +1,6 @@
 """The classical stages around a device's shots. They are timed on the classical methods' clock."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from bench_graphs import GraphPairs, Graphs, sides
 from bench_photonics.classifiers.shots import same_sizes
 from bench_photonics.sampling.encoding import factorise
 
-ENTRIES_AT_ONCE = 2**20
 MOST_TIMED_MODES = 1000
 
 
@@ -47,7 +46,8 @@ def probe_takagi(
 def _takagi_seconds(graphs: Graphs) -> float:
     """Graphs past `MOST_TIMED_MODES` would take minutes, so a random graph of that size is timed and scaled."""
     large = graphs.vertex_counts > MOST_TIMED_MODES
-    stacks = list(_stacks(graphs[~large]))
+    small = graphs[~large]
+    stacks = [small[members] for members in same_sizes(small)]  # Our batching is off the device's clock.
     seconds = measure(lambda: _decompose(stacks)).seconds
     if large.any():
         edges = np.triu(np.random.default_rng(0).random((MOST_TIMED_MODES,) * 2) < 0.01, 1)
@@ -59,11 +59,3 @@ def _takagi_seconds(graphs: Graphs) -> float:
 def _decompose(stacks: list[Graphs]) -> None:
     for stack in stacks:
         factorise(stack.adjacency())
-
-
-def _stacks(graphs: Graphs) -> Iterator[Graphs]:
-    """Graphs of one size, as many as fit in memory. Sorting them so is our batching, and off the device's clock."""
-    for members in same_sizes(graphs):
-        together = max(1, ENTRIES_AT_ONCE // max(1, graphs.vertex_counts[members[0]]) ** 2)
-        for first in range(0, len(members), together):
-            yield graphs[members[first : first + together]]

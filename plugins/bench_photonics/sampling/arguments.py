@@ -55,7 +55,7 @@ def chances(transmissivity: ArrayLike, modes: int) -> NDArray[np.float64]:
     return per_mode("transmissivity", given, modes)
 
 
-def first_state(seed: int | np.random.Generator | None) -> NDArray[np.uint64]:
+def first_stream(seed: int | np.random.Generator | None) -> NDArray[np.uint64]:
     if seed is None:
         seed = secrets.randbits(64)
     elif isinstance(seed, np.random.Generator):

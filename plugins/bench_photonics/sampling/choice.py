@@ -54,13 +54,13 @@ class Light(NamedTuple):
             raise InputError("the sampler 'walks' takes no displacement, and no negative or complex entry. Use 'auto'.")
         return "chain"
 
-    def walks(self, states: NDArray[np.uint64]) -> WalkSampler:
+    def walks(self, streams: NDArray[np.uint64]) -> WalkSampler:
         rows, neighbours, weights = self.matrix
-        return WalkSampler(self.matrix.modes, rows, neighbours, np.abs(weights), self.squeezing_db, self.kept, states)
+        return WalkSampler(self.matrix.modes, rows, neighbours, np.abs(weights), self.squeezing_db, self.kept, streams)
 
 
-def source_of(state: State, sampler: Sampler, states: NDArray[np.uint64]) -> Source:
-    return WalrusSampler(state, states) if sampler == "thewalrus" else GaussianSampler(state, states)
+def source_of(state: State, sampler: Sampler, streams: NDArray[np.uint64]) -> Source:
+    return WalrusSampler(state, streams) if sampler == "thewalrus" else GaussianSampler(state, streams)
 
 
 @compiled

@@ -30,7 +30,7 @@ def expected_seconds(state: State, shots: int) -> float:
         return shots * usual
     if mean > MOST_CHAIN_PHOTONS:
         return math.inf
-    chances = state.totals(int(40 + 25 * mean))
+    chances = state.totals()
     totals = np.arange(np.searchsorted(chances.cumsum(), 1 - 0.5 / shots) + 1)[: len(chances)]
     logs = BUNCHING * np.log1p(totals[:, None] * photons[:-1] / mean).sum(axis=1)  # The last mode is in no hafnian.
     if logs[-1] > math.log(MOST_PATTERNS):

@@ -15,13 +15,13 @@ TABLE_ENTRIES = 2**11
 class GaussianSampler:
     """Shots of one state. The brightest modes go last, which keeps the tables small."""
 
-    def __init__(self, state: State, states: NDArray[np.uint64]) -> None:
+    def __init__(self, state: State, streams: NDArray[np.uint64]) -> None:
         order = np.argsort(state.photons, kind="stable")
         self._places, ordered, modes = np.argsort(order), state.reordered(order), len(order)
         pure, mixing = ordered.purified()
         self._matrix = matrix = bargmann_matrix(pure)
-        self._states, self._room = states, Room.of(TABLE_ENTRIES)
-        self._rng = np.random.Generator(np.random.SFC64(states))
+        self._streams, self._room = streams, Room.of(TABLE_ENTRIES)
+        self._rng = np.random.Generator(np.random.SFC64(streams))
         # Each row is what one standard normal number, and lastly the mean, adds to the field and to its outcome.
         heterodyne = np.linalg.cholesky(pure + np.eye(len(pure)))
         fields = np.vstack([0 * heterodyne, mixing.T, ordered.mean])
@@ -43,7 +43,7 @@ class GaussianSampler:
     def _counts(self, loops: NDArray, outcomes: NDArray) -> NDArray[np.int32]:
         counts, limit = np.empty(loops.shape, np.int32), "double precision"
         try:
-            if fill_shots(self._matrix, loops, outcomes, self._states, self._room, counts):
+            if fill_shots(self._matrix, loops, outcomes, self._streams, self._room, counts):
                 return counts
         except MemoryError:
             limit = "the memory"

@@ -10,7 +10,7 @@ from bench_photonics.sampling.arguments import (
     chances,
     checked_shots,
     checked_squeezing,
-    first_state,
+    first_stream,
     in_range,
     per_mode,
 )
@@ -60,7 +60,7 @@ def sample_graph(
     if sampler not in SAMPLERS:
         raise unknown("sampler", sampler, SAMPLERS)
     squeezing_db, detectors = checked_squeezing(squeezing_db), Detectors.of(detection, dark_counts, saturation)
-    matrix, states = symmetric_rows(graph), first_state(seed)
+    matrix, streams = symmetric_rows(graph), first_stream(seed)
     counts = np.empty((1, checked_shots(shots, matrix.modes), matrix.modes), dtype=np.int32)
     if mean_photons is not None:
         values = np.linalg.svd(matrix.dense(), compute_uv=False)
@@ -70,12 +70,12 @@ def sample_graph(
         field = per_mode("displacement", displacement, matrix.modes, "iufc")
         field = field if field.any() else None
     light = Light(matrix, squeezing_db, chances(transmissivity, matrix.modes), field)
-    dark_states, sampler = states ^ DARK_STREAM, light.chosen(sampler)
+    dark_streams, sampler = streams ^ DARK_STREAM, light.chosen(sampler)
     if counts.size and sampler == "walks":
-        light.walks(states).fill(0, counts)
+        light.walks(streams).fill(0, counts)
     elif counts.size:
-        _fill_in_steps(light.state(), sampler, states, counts)
-    detectors.apply(counts, dark_states)
+        _fill_in_steps(light.state(), sampler, streams, counts)
+    detectors.apply(counts, dark_streams)
     return counts[0]
 
 
@@ -97,21 +97,21 @@ def sample_state(
     other arguments are those of `sample_graph`.
     """
     state, detectors = State.of(covariance, mean), Detectors.of(detection, dark_counts, saturation)
-    modes, states = len(state.mean) // 2, first_state(seed)
+    modes, streams = len(state.mean) // 2, first_stream(seed)
     kept, field = chances(transmissivity, modes), per_mode("displacement", displacement, modes, "iufc")
     centre = np.tile(np.sqrt(kept), 2) * (state.mean + 2 * np.concatenate([field.real, field.imag]))
-    counts, dark_states = np.empty((1, checked_shots(shots, modes), modes), dtype=np.int32), states ^ DARK_STREAM
+    counts, dark_streams = np.empty((1, checked_shots(shots, modes), modes), dtype=np.int32), streams ^ DARK_STREAM
     if counts.size:
-        _fill_in_steps(State(after_loss(state.covariance, kept), centre), "chain", states, counts)
-    detectors.apply(counts, dark_states)
+        _fill_in_steps(State(after_loss(state.covariance, kept), centre), "chain", streams, counts)
+    detectors.apply(counts, dark_streams)
     return counts[0]
 
 
-def _fill_in_steps(state: State, sampler: Sampler, states: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
+def _fill_in_steps(state: State, sampler: Sampler, streams: NDArray[np.uint64], counts: NDArray[np.int32]) -> None:
     _, shots, modes = counts.shape
     check_modes(modes, sampler)
     seconds = check_cost([state], shots)
-    source = source_of(state, sampler, states)
+    source = source_of(state, sampler, streams)
     step = max(1, int(shots * STEP_SECONDS / seconds))
     starts: Any = range(0, shots, step)
     if seconds > LONG_SECONDS:

@@ -48,8 +48,9 @@ class State(NamedTuple):
         both = np.concatenate([modes, modes + len(modes)])
         return State(self.covariance[np.ix_(both, both)], self.mean[both])
 
-    def totals(self, count: int) -> Floats:
-        """The chances of 0 to `count - 1` photons in all, from their generating function on the unit circle."""
+    def totals(self) -> Floats:
+        """The chances of 0, 1, ... photons in all, from their generating function on the unit circle."""
+        count = int(40 + 25 * self.photons.sum())  # Even one squeezer, with the longest tail, hardly ever passes this.
         values, vectors = np.linalg.eigh(self.covariance)
         points = 4 * count
         rest = 1 - np.exp(-2j * np.pi * np.arange(points // 2 + 1) / points)[:, None]

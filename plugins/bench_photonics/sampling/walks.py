@@ -3,15 +3,15 @@
 With Z = diag(z), the photon counts of the state that encodes B have the generating function
 exp sum_k [tr (ZB)^2k - tr B^2k] / 2k. So a shot is a Poisson collection of rooted closed walks of even length, each
 at the rate (product of B along it) / length, and every visit to a vertex is a photon. Walks of length 2 are edges, and
-are drawn directly. Longer ones are proposed by the chain of `chain.py` and thinned to that rate.
+are drawn directly. Longer ones are proposed by the chain of `proposals.py` and thinned to that rate.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench_core import compiled
-from bench_photonics.sampling.chain import ARC, VERTEX, fill_chains
 from bench_photonics.sampling.encoding import largest_amplitude
+from bench_photonics.sampling.proposals import ARC, VERTEX, fill_chains
 from bench_photonics.sampling.streams import poisson, uniform
 
 BLOCK_COUNTS = 2**17

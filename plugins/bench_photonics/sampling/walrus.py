@@ -19,9 +19,9 @@ _GLOBAL_STREAM = Lock()
 class WalrusSampler:
     """Shots of one state."""
 
-    def __init__(self, state: State, states: NDArray[np.uint64]) -> None:
-        self._state, self._stream = state, np.random.default_rng(states)
-        tails = 1 - state.totals(int(40 + 25 * state.photons.sum())).cumsum()
+    def __init__(self, state: State, streams: NDArray[np.uint64]) -> None:
+        self._state, self._stream = state, np.random.default_rng(streams)
+        tails = 1 - state.totals().cumsum()
         self._cutoff = 2 + int(np.sum(tails > NEGLECTED))
 
     def fill(self, first: int, counts: NDArray[np.int32]) -> None:

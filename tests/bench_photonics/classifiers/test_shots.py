@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -9,7 +10,7 @@ from bench_graphs import GraphPairs, Graphs
 from bench_photonics.classifiers.orbits import orbit_svm
 from bench_photonics.classifiers.patterns import PatternVote
 from bench_photonics.classifiers.shots import shot_blocks
-from bench_photonics.settings import OrbitSettings, ShotSettings, VoteSettings
+from bench_photonics.settings import ClickSettings, OrbitSettings, ShotSettings, VoteSettings
 from tests.bench_photonics.classifiers.batches import all_shots, stars_and_matchings
 from tests.bench_photonics.gbs_laws import largest_z, mean_photons
 
@@ -70,3 +71,26 @@ def test_a_batch_that_would_take_hours_is_refused_though_each_graph_is_quick():
     assert next(shot_blocks(graphs[:9], 10**6, settings, seed=0)).counts[0].any()
     with pytest.raises(InputError, match=r"1,000,000 shots of each of 5,000 graphs .* hours"):
         next(shot_blocks(graphs, 10**6, settings, seed=0))
+
+
+def test_a_batch_of_many_sizes_is_judged_as_a_whole():
+    graphs = Graphs.from_networkx([nx.complete_graph(size) for size in range(8, 28)] * 8)
+    with pytest.raises(InputError, match=r"of each of 160 graphs .* hours"):
+        next(shot_blocks(graphs, 10**7, ShotSettings(encoding="laplacian"), seed=0))
+
+
+def test_weighted_graphs_are_not_all_made_dense_at_once():
+    graphs = Graphs.from_networkx([nx.cycle_graph(300)] * 100)
+    weighted = replace(graphs, weights=2 * graphs.arc_weights())
+    list(shot_blocks(weighted[:1], 1, ShotSettings(), 0))
+    tracemalloc.start()
+    try:
+        list(shot_blocks(weighted, 1, ShotSettings(), 0))
+        assert tracemalloc.get_traced_memory()[1] < 100 * 300**2 * 8 / 2
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_squeezing_that_mean_photons_would_override_is_refused():
+    with pytest.raises(InputError, match="mean_photons=null"):
+        ClickSettings(squeezing_db=10)

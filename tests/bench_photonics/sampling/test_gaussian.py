@@ -84,15 +84,15 @@ def test_bright_and_wide_states_have_their_closed_form_moments(modes, squeezing,
     samples, state = sample_state(covariance, shots, seed=0), State(covariance, np.zeros(2 * modes))
     totals = samples.sum(axis=1)
     assert not (totals % 2).any() and largest_z(samples, state.photons) < 4.2
-    chances = state.totals(400)
+    chances = state.totals()
     assert chi_square_p(totals[:, None], chances) > 1e-3
-    assert chances @ np.arange(400) == pytest.approx(quantum.photon_number_mean_vector(state.mean, covariance).sum())
+    assert chances @ np.arange(len(chances)) == pytest.approx(quantum.photon_number_mean_vector(state.mean, covariance).sum())
 
 
 def test_the_law_of_the_total_is_the_sum_over_patterns():
     covariance, mean = mixed(3, 0.5, 0.3), mean_of(FIELD)
     expected = np.bincount(np.indices((5, 5, 5)).sum(axis=0).ravel(), state_probabilities(covariance, mean, 5).ravel())
-    assert State(covariance, mean).totals(40)[:5] == pytest.approx(expected[:5])
+    assert State(covariance, mean).totals()[:5] == pytest.approx(expected[:5])
 
 
 def test_the_borealis_circuit_samples_to_its_closed_form_means(public_data):

@@ -2,8 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from bench_photonics.sampling.chain import ARC, VERTEX, fill_chains
 from bench_photonics.sampling.matrices import symmetric_rows
+from bench_photonics.sampling.proposals import ARC, VERTEX, fill_chains
 
 STRETCH = 1.01
 GRAPHS = [
