@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtr, ndtr, ndtri, stdtr
 
 from bench_core.analysis.evidence import Evidence, gather, grouped, per_study, sample_of
-from bench_core.analysis.names import frame_of
+from bench_core.analysis.names import frame_of, method_name
 from bench_core.analysis.sampling import LEVEL, Estimate, Floats, Sample, Spread, critical_t
+from bench_core.errors import unknown
 from bench_core.store.study import Study
 
 MOST_METHODS_FOR_ALL_PAIRS = 30
@@ -85,6 +86,9 @@ def paired_tests(study: Study, pairs: Sequence[tuple[str, str]] | None = None) -
     """
     if pairs is None:
         return frame_of(Comparison, all_comparisons(study))
+    known = set(map(method_name, study.results["classifier"], study.results["variant"], strict=True))
+    if strange := [name for pair in pairs for name in pair if name not in known]:
+        raise unknown("method", strange[0], known)
     chosen = [
         (methods[first], methods[second])
         for methods in _by_point(study)
@@ -110,7 +114,12 @@ def all_comparisons(study: Study) -> list[Comparison]:
         few = len(ranked) <= MOST_METHODS_FOR_ALL_PAIRS
         pairs = combinations(ranked, 2) if few else ((ranked[0], other) for other in ranked[1:])
         rows += compare_pairs(pairs, family=len(ranked) * (len(ranked) - 1) // 2)
-    return rows
+    return [row if row.difference >= 0 else _reversed(row) for row in rows]
+
+
+def _reversed(row: Comparison) -> Comparison:
+    """If some seeds failed, the method that is ahead on its own seeds can be behind on the shared ones."""
+    return row._replace(first=row.second, second=row.first, difference=-row.difference, low=-row.high, high=-row.low)
 
 
 @per_study

@@ -54,10 +54,10 @@ class Ranking(NamedTuple):
 
 
 def rank_methods(scores: pd.DataFrame) -> Ranking:
-    """From a frame of methods by datasets, in which higher is better."""
+    """From a frame of methods by datasets, in which higher is better. A method that lacks a score is left out."""
     from scipy import stats  # slow to import
 
-    scores = scores.round(DIGITS)
+    scores = scores.dropna().round(DIGITS)
     ranks = scores.rank(ascending=False).mean(axis=1).sort_values(kind="stable")
     values, friedman_p = scores.loc[ranks.index].to_numpy(), np.nan
     if len(values) > 2:
@@ -65,10 +65,11 @@ def rank_methods(scores: pd.DataFrame) -> Ranking:
     pairs = list(combinations(range(len(values)), 2))
     leads = [(values[first] - values[second]).round(DIGITS) for first, second in pairs]
     p_values = [_signed_rank_p(lead[lead != 0]) for lead in leads]
+    some_differ = len(values) < 3 or friedman_p < LEVEL  # Friedman's test needs three methods.
     tests = []
     for pair, lead, p, adjusted in zip(pairs, leads, p_values, holm(p_values).tolist(), strict=True):
         counts = (int(np.sum(np.sign(lead) == sign)) for sign in (1, 0, -1))
-        different = adjusted < LEVEL and not friedman_p >= LEVEL
+        different = some_differ and adjusted < LEVEL
         tests.append(RankTest(*ranks.index[list(pair)], *counts, p, adjusted, different))  # type: ignore[call-arg]
     return Ranking(ranks, friedman_p, tests)
 

@@ -1,7 +1,5 @@
 """How unevenly a method's time is spread over its inputs."""
 
-import math
-
 import numpy as np
 import pandas as pd
 
@@ -20,6 +18,8 @@ def tail_table(study: Study) -> pd.DataFrame:
             row = method.key._asdict() | {"host": host}
             row |= dict(zip(("median", "p90", "p99"), np.quantile(seconds, [0.5, 0.9, 0.99]), strict=True))
             row |= {"inputs": len(seconds), "mean": seconds.mean(), "slowest": seconds[-1]}
-            row["slowest_share"] = seconds[-math.ceil(len(seconds) / 100) :].sum() / seconds.sum()
+            slowest_totals = np.append(0, seconds[::-1].cumsum())  # 1% of the inputs need not be a whole number.
+            in_slowest = np.interp(len(seconds) / 100, np.arange(len(slowest_totals)), slowest_totals)
+            row["slowest_share"] = in_slowest / seconds.sum()
             rows.append(row)
     return pd.DataFrame(rows)

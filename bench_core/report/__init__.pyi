@@ -9,12 +9,16 @@ from .blocks import Figure as Figure
 from .blocks import Notice as Notice
 from .blocks import Section as Section
 from .blocks import Table as Table
+from .formats import format_budget as format_budget
 from .formats import format_number as format_number
 from .formats import format_p as format_p
 from .formats import format_percent as format_percent
 from .formats import format_points as format_points
+from .formats import format_rate as format_rate
 from .formats import format_ratio as format_ratio
 from .formats import format_seconds as format_seconds
+from .formats import format_size as format_size
+from .formats import format_target as format_target
 from .formats import join_words as join_words
 from .marks import read_as as read_as
 from .palette import Palette as Palette

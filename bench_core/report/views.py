@@ -109,9 +109,9 @@ def views(study: Study) -> list[View]:
         host = max(sorted(hosts), key=hosts.__getitem__, default="")
         contests = all_races.get((dataset, host), [])
         drawn = _choose_methods(all_scores[dataset], contests, study.config.get("control"))
-        scope = f" Dataset: {dataset}." * (len(datasets) > 1) + f" Times are those of the host {host}." * (
-            len(hosts) > 1
-        )
+        scope = f" Dataset: {dataset}." if len(datasets) > 1 else ""
+        if len(hosts) > 1:
+            scope += f" Times are those of the host {host}."
         if len(drawn) < (total := len({row.key.method for row in timed})):
             scope += f" Of {total:,} methods {len(drawn)} are drawn, the leading ones included; the tables have all."
         found.append(

@@ -51,7 +51,9 @@ def paper(gbs=1.0, spectral_lc=1.0, device=1e-5, wl=0.6):
     ("changes", "verdicts"),
     [
         ({}, ["held", "held", "held"]),
-        ({"wl": 0.8}, ["not held", "held", "held"]),
+        ({"wl": 0.9}, ["not held", "held", "held"]),
+        ({"wl": 0.8}, ["undecided", "held", "held"]),
+        ({"gbs": 0.975}, ["held", "undecided", "held"]),
         ({"device": 1e-3}, ["held", "held", "not held"]),
         ({"gbs": 0.5}, ["held", "not held", "not testable as published"]),
         ({"spectral_lc": 0.9}, ["held", "not held", "not testable as published"]),
@@ -59,6 +61,11 @@ def paper(gbs=1.0, spectral_lc=1.0, device=1e-5, wl=0.6):
 )
 def test_verdicts_follow_the_run(changes, verdicts):
     assert [finding.verdict for finding in judge_claims(study_of(paper(**changes)))] == verdicts
+
+
+def test_disturbed_timings_leave_the_speed_undecided():
+    study = study_of([replace(each, disturbed=lambda *_: True) for each in paper()])
+    assert judge_claims(study)[2].verdict == "undecided"
 
 
 def test_a_claim_whose_methods_are_absent_or_failed_is_not_run():

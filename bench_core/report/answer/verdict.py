@@ -76,8 +76,8 @@ def _doubts(view: View, race: Race) -> Iterator[str]:
 def _of_several(study: Study, found: list[View]) -> Iterator[str]:
     ranks, _, tests = ranking(study)
     yield from islice(rank_sentences(study), 1)
-    if len(ranks) > 1 and not any(test.different and test.first == ranks.index[0] for test in tests):
-        yield "That lead is not shown to be more than luck."
+    if level := [test.second for test in tests if test.first == ranks.index[0] and not test.different]:
+        yield f"Its lead over {join_words(level, MOST_NAMES)} is not shown to be more than luck."
     winners = Counter(view.headline.measured[0].key.method for view in found if view.headline)
     if winners:
         listed = join_words(

@@ -32,8 +32,8 @@ def pairs(study: Study) -> Section | None:
     places, room = {}, MOST_PAIRINGS
     for (dataset, size), rows in reversed(grouped(tests, lambda row: (row.dataset, row.size)).items()):
         if (room := room - len(rows)) >= 0:
-            name = f"{dataset}, " * several + f"{study.size_label} = {format_size(size)}"
-            places[name] = [_pairing(row, metric) for row in rows]
+            name = f"{study.size_label} = {format_size(size)}"
+            places[f"{dataset}, {name}" if several else name] = [_pairing(row, metric) for row in rows]
     blocks: list[Block] = [
         "Every two methods are compared on the same test examples, each at its largest budget. Among many pairs, "
         "some differ by luck alone, so a lead counts only if it survives Holm's correction for all the pairs of its "
@@ -59,7 +59,7 @@ def pairs(study: Study) -> Section | None:
 def _finding(row: Comparison) -> Finding:
     if row.different:
         return "better"
-    return "unsure" if row.p < LEVEL or row.low > 0 else "level"
+    return "unsure" if row.p < LEVEL else "level"
 
 
 def _pairing(row: Comparison, metric: str) -> Pairing:

@@ -1,5 +1,6 @@
 """What differs between two runs, in sentences."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -18,7 +19,7 @@ _SETTING = {"commit": "commit", "cpu": "processor", "python": "Python"}
 
 def differences(old: Study, new: Study, found: list[Change]) -> Iterator[str]:
     """First what was done differently, and then what came of it."""
-    yield f"Settings: {_listed(_settings(old), _settings(new)) or 'the same'}."
+    yield f"Settings: {_listed(_settings(old, new), _settings(new, old)) or 'the same'}."
     yield f"Code and machine: {_listed(_code(old), _code(new)) or 'the same, as far as the runs record them'}."
     for title, names in (("Methods", _methods), ("Datasets and sizes", _points)):
         only = {"before": names(old) - names(new), "after": names(new) - names(old)}
@@ -29,8 +30,18 @@ def differences(old: Study, new: Study, found: list[Change]) -> Iterator[str]:
         yield _verdict(old, new)
 
 
-def _settings(study: Study) -> dict[str, Any]:
-    return {name: value for name, value in flattened(study.config) if name.partition(".")[0] not in _OF_NO_EFFECT}
+def _settings(study: Study, other: Study) -> dict[str, Any]:
+    """What the other run sets within a method that both have, as for an `estimator` or a `tune`, is "unset" here."""
+    own = {name: value for name, value in flattened(study.config) if name.partition(".")[0] not in _OF_NO_EFFECT}
+    methods = []
+    for name, settings in study.config.get("classifier", {}).items():
+        methods.append(f"classifier.{name}")
+        methods += [f"classifier.{name}.variants.{variant}" for variant in settings.get("variants") or {}]
+    for name, _ in flattened(other.config):
+        method = re.match(r"classifier\.[^.]+(\.variants\.[^.]+)?", name)
+        if method and method[0] in methods:
+            own.setdefault(name, "unset")
+    return own
 
 
 def _code(study: Study) -> dict[str, Any]:
@@ -79,8 +90,9 @@ def _verdict(old: Study, new: Study) -> str:
     shared = [
         (earlier[place], race) for race in races(new) if (place := (race.dataset, race.size, race.target)) in earlier
     ]
+    shared = [pair for pair in shared if all(race.winner or not race.disturbed for race in pair)]
     if not shared:
-        return "The verdict: the runs have no size and target in common."
+        return "The verdict: the runs have no size and target in common, or none that was timed undisturbed."
     moved = [
         f"to {format_target(after.target)} at size {format_size(after.size)}, "
         f"from {_winner(before)} to {_winner(after)}{' (a close case)' if before.close or after.close else ''}"

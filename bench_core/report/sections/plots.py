@@ -15,13 +15,14 @@ from bench_core.report.palette import GREY, Palette
 from bench_core.report.views import View
 
 MOST_MARKERS = 25
+MOST_INCHES = 9.0
 
 
-def grid(count: int, columns: int, height: float, width: float = 9.0) -> tuple[int, tuple[float, float]]:
+def grid(count: int, columns: int, height: float) -> tuple[int, tuple[float, float]]:
     """Columns that fill the rows evenly, and the figure's inches, for `count` panels of about this `height`."""
     rows = ceil(count / columns)
     columns = ceil(count / rows)
-    return columns, (min(width, 1.5 + 4 * columns), 0.5 + (max(height, 3.0) if count < 3 else height) * rows)
+    return columns, (min(MOST_INCHES, 1.5 + 4 * columns), 0.5 + (max(height, 3.0) if count < 3 else height) * rows)
 
 
 def thinned(points: int) -> dict[str, Any]:

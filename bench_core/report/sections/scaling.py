@@ -12,7 +12,7 @@ from bench_core.analysis.targets import targets_of
 from bench_core.report.axes import label_panels, legend, panels, size_axis, time_axis
 from bench_core.report.blocks import Block, Figure, Section, Table
 from bench_core.report.formats import format_number, format_size, format_target
-from bench_core.report.palette import Palette
+from bench_core.report.palette import MODELLED, Palette
 from bench_core.report.sections.plots import thinned
 from bench_core.report.tables import Field, table_of
 from bench_core.report.views import View, drawn_views
@@ -90,7 +90,7 @@ def _crossover_table(study: Study, found: list[Duel]) -> Table:
     rows = []
     for target, leader, rival, crossover in found:
         sooner, later = (leader, rival) if crossover.first_is_sooner else (rival, leader)
-        names = [series.method + ", modelled" * (series.clock == "modelled") for series in (sooner, later)]
+        names = [each.method + MODELLED if each.clock == "modelled" else each.method for each in (sooner, later)]
         size = crossover.size or (np.nan,) * 3
         rows.append(
             (leader.dataset, leader.host, target, *names, _OUTCOMES[crossover.status], *size, crossover.searched[1])

@@ -4,7 +4,7 @@ import matplotlib.figure
 import numpy as np
 import pandas as pd
 
-from bench_core.analysis.soonest import Race, races
+from bench_core.analysis.soonest import MOST_TIED_RATIO, Race, races
 from bench_core.analysis.targets import targets_of, time_to_target
 from bench_core.analysis.times import time_table
 from bench_core.report.axes import label_panels, legend, panels
@@ -31,8 +31,9 @@ def targets(study: Study) -> Section | None:
         return None
     blocks: list[Block] = [
         "A method's budget for a target is chosen on four fifths of the test groups and scored on the other fifth, in "
-        "turn, so no label both chooses and scores. A result is borderline if the interval of the score includes "
-        "the target. Methods tie if their intervals of time overlap, and the times are within a factor of 1.5. A case "
+        "turn, so no label both chooses and scores. A result is borderline unless the score's interval is clear of "
+        "the target: above it at the chosen or at the best budget, or below it at both. Methods tie if their "
+        f"intervals of time overlap, and the times are within a factor of {MOST_TIED_RATIO:g}. A case "
         "is close if another run could well have another winner. Fitting is not part of the time per decision."
     ]
     drawn = [
@@ -54,7 +55,7 @@ def trade_off(study: Study) -> Section | None:
         study,
         "accuracy_against_time",
         f"{metric_heading(study)} and time per decision at every budget. A point is on the Pareto front if no "
-        "measured point is both quicker and more accurate.",
+        "other measured point is as quick and as accurate, and better in one of the two.",
         frame,
         Field("method", "Method"),
         Field("budget", "Budget"),

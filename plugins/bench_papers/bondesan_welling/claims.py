@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 from scipy.stats import t
 
+from bench_core.analysis import LEVEL
 from bench_papers.verdicts import Verdict
 
 ALIKE_WITHIN = 0.03
@@ -51,5 +52,5 @@ def _verdict(shown: bool, refuted: bool) -> Verdict:
 def _lead(differences: pd.Series) -> tuple[float, float, float, int]:
     """The mean and its 95% t interval, which is NaN for fewer than two pairs of masks."""
     mean, count = float(differences.mean()), int(differences.count())
-    reach = float(t.ppf(0.975, count - 1) * differences.sem()) if count > 1 else math.nan
+    reach = float(t.ppf(1 - LEVEL / 2, count - 1) * differences.sem()) if count > 1 else math.nan
     return mean, mean - reach, mean + reach, count

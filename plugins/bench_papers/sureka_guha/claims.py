@@ -8,7 +8,7 @@ import pandas as pd
 
 from bench_core import Study
 from bench_core.analysis import LEVEL, accuracy_table, holm, paired_test, time_to_target
-from bench_core.report import format_percent, format_ratio, join_words
+from bench_core.report import format_percent, format_points, format_ratio, join_words
 from bench_papers.sureka_guha.methods import FOUR_METHODS, GBS, SPECTRAL, SPECTRAL_LC, list_methods
 from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
 from bench_papers.verdicts import Verdict
@@ -32,13 +32,13 @@ def judge_claims(study: Study) -> list[Finding]:
     speedups = speedup_table(study, GBS.among(methods), (PAPERS_ACCURACY,))
     findings = []
     for dataset in study.results["dataset"].unique():
-        own_leads, *own = (each[each["dataset"] == dataset] for each in (leads, finishes, accuracy))
+        own_leads, own_finishes, own_accuracy, own_speedups = (
+            each[each["dataset"] == dataset] for each in (leads, finishes, accuracy, speedups)
+        )
         findings += [
             Finding(dataset, "Spectral beats the four other classical methods", *_spectral(own_leads)),
-            Finding(dataset, "Voting reaches 97%", *_voting(methods, *own)),
-            Finding(
-                dataset, "The device is 100 to 1000 times as fast", *_speed(speedups[speedups["dataset"] == dataset])
-            ),
+            Finding(dataset, "Voting reaches 97%", *_voting(methods, own_finishes, own_accuracy)),
+            Finding(dataset, "The device is 100 to 1000 times as fast", *_speed(methods, own_finishes, own_speedups)),
         ]
     return findings
 
@@ -80,45 +80,53 @@ def _pooled_test(study: Study, both: pd.DataFrame) -> tuple[float, ...]:
 
 def _spectral(leads: pd.DataFrame) -> tuple[Verdict, str]:
     literal = leads[leads["published"]]
-    unbeaten = literal[(literal["lead"] <= 0) | (literal["p"] >= LEVEL)]
-    if len(unbeaten):
-        return (
-            Verdict.NOT_HELD,
-            f"Over all sizes, spectral is not significantly ahead of {join_words(unbeaten['rival'])}.",
-        )
+    if len(behind := literal[(literal["lead"] < 0) & (literal["p"] < LEVEL)]):
+        return Verdict.NOT_HELD, f"Over all sizes, spectral is significantly behind {join_words(behind['rival'])}."
+    if len(level := literal[literal["p"] >= LEVEL]):
+        bounds = (f"{row.rival} (at most {format_points(row.high)} points)" for row in level.itertuples())
+        return Verdict.UNDECIDED, f"Over all sizes, spectral is not shown to lead {join_words(bounds)}."
     if missing := sorted({form.classifier for form in FOUR_METHODS} - set(literal["classifier"])):
         return Verdict.NOT_RUN, f"It needs spectral beside {join_words(missing)}, in their published forms."
     return Verdict.HELD, "Over all sizes, spectral is significantly ahead of all four in their published forms."
 
 
 def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFrame) -> tuple[Verdict, str]:
-    sentences, reached, missing = [], [], []
+    sentences, missing = [], []
+    is_refuted = is_open = False
     for form in (SPECTRAL_LC, GBS):
         classifier, names = form.classifier, form.among(methods)
-        by_size = finishes[finishes["method"].isin(names)].groupby("size")["reached"].any()
+        own = finishes[finishes["method"].isin(names)]
+        by_size = own.groupby("size")["reached"].any()
         if by_size.empty:
             missing.append(classifier)
             continue
         scores = accuracy[accuracy["method"].isin(names) & accuracy["final"]]
         best = scores.loc[scores["accuracy"].idxmax()]
-        reached.append(by_size.all())
+        is_refuted |= (own["certain"] & ~own["reached"]).groupby(own["size"]).all().any()
+        is_open |= not (own["certain"] & own["reached"]).groupby(own["size"]).any().all()
         sentences.append(
             f"As published, {classifier} reaches it at {by_size.sum()} of {len(by_size)} sizes; "
             f"at a budget of {best['budget']:,} its best is {format_percent(best['accuracy'])}, "
             f"at size {best['size']:g}."
         )
-    if not all(reached):
+    if is_refuted:
         return Verdict.NOT_HELD, " ".join(sentences)
     if missing:
         return Verdict.NOT_RUN, " ".join([*sentences, f"It needs {join_words(missing)} as published."])
+    if is_open:
+        return Verdict.UNDECIDED, " ".join([*sentences, "At some size, an interval includes 97%."])
     return Verdict.HELD, " ".join(sentences)
 
 
-def _speed(speedups: pd.DataFrame) -> tuple[Verdict, str]:
+def _speed(methods: pd.DataFrame, finishes: pd.DataFrame, speedups: pd.DataFrame) -> tuple[Verdict, str]:
     library = speedups[speedups["rival"] == LIBRARY]
     if library.empty:
         return Verdict.NOT_RUN, "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
     ratios = library["ratio"].dropna()
+    reached = finishes[finishes["reached"]]
+    sizes = [set(reached.loc[reached["method"].isin(form.among(methods)), "size"]) for form in (GBS, SPECTRAL_LC)]
+    if ratios.empty and set.intersection(*sizes):
+        return Verdict.UNDECIDED, "Both sides reach 97%, but their timings were disturbed. Repeat them with rerun=true."
     if ratios.empty:
         reason = "The paper compares the times in which gbs and spectral_lc reach 97%, and at no size do both reach it."
         return Verdict.NOT_TESTABLE, reason

@@ -55,7 +55,10 @@ def device_section(study: Study) -> Section | None:
     if len(modelled := _finishes(study, shown)):
         blocks.append(_time_figure(study, modelled))
     else:
-        blocks.append("No modelled device reaches a target accuracy, so there is no time to show against size.")
+        blocks.append(
+            "At the loss nearest to the paper's, no modelled device reaches a target in an undisturbed timing, so "
+            "there is no time to show against size."
+        )
     return Section("Squeezing and loss", [*blocks, _table(study, devices)])
 
 
@@ -118,7 +121,7 @@ def _budget_figures(finishes: pd.DataFrame, where: str) -> list[Figure]:
     if not shares.any():
         return []
     target = (shares[shares > 0] - 0.5).abs().idxmin()
-    caption = f"The smallest budget, in shots, that reaches {target:.0%} on {where}."
+    caption = f"The smallest budget, in shots, that reaches {report.format_target(target)} on {where}."
     return [_grid_figure("device_budget", caption, finishes[finishes["target"] == target], _budget_cell)]
 
 
@@ -172,7 +175,7 @@ def _time_figure(study: Study, finishes: pd.DataFrame) -> Figure:
                 ["classifier", "variant"]
             ):
                 _plot(axes, own, palette.line(classifier, variant))
-            axes.set_title(f"to reach {target:.0%}")
+            axes.set_title(f"to reach {report.format_target(target)}")
             report.time_axis(axes.yaxis)
             report.size_axis(axes.xaxis, sizes)
         report.label_panels(figure, study.size_label, "time per decision")

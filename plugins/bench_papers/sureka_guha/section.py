@@ -17,18 +17,18 @@ from bench_papers.sureka_guha.methods import (
     SPECTRAL_LC,
     list_methods,
 )
-from bench_papers.sureka_guha.speedups import RIVALS, speedup_table
+from bench_papers.sureka_guha.speedups import COMPILED, LEARNER, LIBRARY, SAMPLER, SEARCH, SOLVER, speedup_table
 
 MOST_PANELS = 6
-RIVAL_LOOKS = (
-    (SPECTRAL_LC, "s"),
-    (SPECTRAL_LC, "o"),
-    (SPECTRAL, "D"),
-    (ORBITS, "^"),
-    (LIMITED_SEARCHES[0], "P"),
-    (EXACT, "v"),
-)
-"""For each of `RIVALS`, the method whose colour it takes, and a marker."""
+RIVALS = {
+    LIBRARY: (SPECTRAL_LC, "s"),
+    COMPILED: (SPECTRAL_LC, "o"),
+    LEARNER: (SPECTRAL, "D"),
+    SAMPLER: (ORBITS, "^"),
+    SEARCH: (LIMITED_SEARCHES[0], "P"),
+    SOLVER: (EXACT, "v"),
+}
+"""Each with the method whose colour it takes, and a marker."""
 
 
 def claims_section(study: Study) -> Section | None:
@@ -74,13 +74,13 @@ def _leads_table(study: Study, leads: pd.DataFrame) -> Table:
 def _speedup_blocks(study: Study, speedups: pd.DataFrame) -> list[str | Table | Figure]:
     raced = speedups.dropna(subset="ratio")
     if raced.empty:
-        return ["At no size do a GBS classifier and a rival both beat chance, so there is no speed to compare."]
+        return ["At no size do a GBS classifier and a rival both beat chance, with undisturbed times to compare."]
     ranges = [
         f"{ratio_range(ratios)} for {rival}"
         for rival in RIVALS
         if len(ratios := raced.loc[raced["rival"] == rival, "ratio"])
     ]
-    peaks = [*map(report.format_ratio, raced.groupby("rival")["best_ratio"].max().reindex(RIVALS).dropna())]
+    peaks = [*map(report.format_ratio, raced.groupby("rival")["best_ratio"].max().reindex([*RIVALS]).dropna())]
     return [
         "Now the device runs whichever GBS classifier serves it best, and meets each rival at the best accuracy that "
         f"both reach. The rival's time over the device's modelled time is {report.join_words(ranges)}. "
@@ -118,7 +118,7 @@ def _draw(raced: pd.DataFrame, size_label: str, figure: matplotlib.figure.Figure
     for axes, (place, rows) in zip(report.panels(figure, len(places), columns=3), places, strict=True):
         axes.axhspan(100, 1000, color="#DDDDDD", linewidth=0, label="the paper's claim")
         axes.axhline(1, color="black", linewidth=0.8)
-        for rival, (form, marker) in zip(RIVALS, RIVAL_LOOKS, strict=True):
+        for rival, (form, marker) in RIVALS.items():
             if len(own := rows[rows["rival"] == rival]):
                 look = palette.line(form.classifier, modelled=True)
                 look.update(marker=marker, label=rival, gid=None)

@@ -13,14 +13,11 @@ from bench_papers.sureka_guha.methods import EXACT, LIMITED_SEARCHES, SPECTRAL_L
 LADDER = tuple(percent / 100 for percent in range(52, 101))
 PLACE = ["dataset", "size", "host"]
 LIBRARY = "spectral_lc at library speed (extrapolated)"
-RIVALS = (
-    LIBRARY,
-    "compiled spectral_lc",
-    "the soonest classical learner",
-    "our own sampler",
-    "a limited search",
-    "the exact solver",
-)
+COMPILED = "compiled spectral_lc"
+LEARNER = "the soonest classical learner"
+SAMPLER = "our own sampler"
+SEARCH = "a limited search"
+SOLVER = "the exact solver"
 COLUMNS = [*PLACE, "rival", "target", "device_method", "shots", "device_seconds", "rival_method", "rival_seconds"]
 COLUMNS += ["rival_basis", "ratio", "best_ratio"]
 
@@ -41,15 +38,16 @@ def speedup_table(study: Study, device_methods: list[str], targets: tuple[float,
     others = [EXACT.classifier, *searches, study.config.get("control"), *modelled["classifier"]]
     compiled = measured[measured["method"].isin(SPECTRAL_LC.having(engine="compiled").among(methods))]
     library = SPECTRAL_LC.having(engine="library").among(methods)
-    rivals = (
-        _at_library_speed(study, library, measured[measured["method"].isin(library)] if compiled.empty else compiled),
-        compiled,
-        measured[~measured["classifier"].isin(others)],
-        measured[measured["method"].isin(device_methods)],
-        measured[measured["classifier"].isin(searches)],
-        measured[measured["classifier"] == EXACT.classifier],
-    )
-    rows = _rows(modelled[modelled["method"].isin(device_methods)], dict(zip(RIVALS, rivals, strict=True)))
+    deciding = measured[measured["method"].isin(library)] if compiled.empty else compiled
+    rivals = {
+        LIBRARY: _at_library_speed(study, library, deciding),
+        COMPILED: compiled,
+        LEARNER: measured[~measured["classifier"].isin(others)],
+        SAMPLER: measured[measured["method"].isin(device_methods)],
+        SEARCH: measured[measured["classifier"].isin(searches)],
+        SOLVER: measured[measured["classifier"] == EXACT.classifier],
+    }
+    rows = _rows(modelled[modelled["method"].isin(device_methods)], rivals)
     numbers = dict.fromkeys(["target", "ratio", "best_ratio"], "float64") | {"shots": "Int64"}
     return pd.DataFrame(rows, columns=COLUMNS).astype(numbers)
 
@@ -69,6 +67,7 @@ def _rows(device: pd.DataFrame, rivals: dict[str, pd.DataFrame]) -> Iterator[dic
 
 def _race(ours: list[Any], theirs: list[Any], target: float) -> dict[str, Any]:
     device = _soonest(ours, target)
+    # Our own sampler is met on the device's own method.
     rival = _soonest([each for each in theirs if each.method == device.method] or theirs, target)
     return {
         "target": target,

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_1samp
 
+from bench_core import InputError
 from bench_core.analysis import control_tests, holm, paired_test, paired_tests
 from tests.bench_core.analysis.simulation import Method, simulate
 from tests.bench_core.analysis.test_accuracy import FEW_SEEDS, outcomes
@@ -59,7 +60,7 @@ def test_among_many_equal_classifiers_any_difference_is_rare(count):
 def test_methods_are_compared_on_the_seeds_that_both_finished():
     study = simulate([Method("a", 0.9, fails=lambda size, seed: seed == 0), Method("b", 0.6)], seeds=3)
     means = study.results.query("seed > 0").groupby("classifier")["accuracy"].mean()
-    (row,) = paired_tests(study, [("b", "a"), ("b", "absent")]).itertuples()
+    (row,) = paired_tests(study, [("b", "a")]).itertuples()
     assert row.difference == pytest.approx(means["b"] - means["a"]) and row.different
 
 
@@ -81,3 +82,16 @@ def test_a_small_lead_of_one_model_is_narrow_however_large_the_test_set():
     )
     study.records["p0"] = replace(study.records["p0"], train_count=750)
     assert control_tests(study).set_index("first")["standing"].to_dict() == {"large": "yes", "small": "narrowly"}
+
+
+def test_the_winner_on_the_shared_seeds_comes_first():
+    study = simulate([Method("a", 0.8, fails=lambda size, seed: seed > 0), Method("b", 0.5)], seeds=3, examples=2000)
+    shared = study.results.query("classifier == 'b' and seed == 0").iloc[0]
+    study.cell(shared["cell"]).predictions[-1] = study.point(shared["point"]).labels
+    (row,) = paired_tests(study).itertuples()
+    assert (row.first, row.different) == ("b", True) and 0.15 < row.low < row.difference < row.high < 0.25
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(InputError, match="typo"):
+        paired_tests(simulate([Method("a")]), [("a", "typo")])
