@@ -4,8 +4,9 @@ Each is also given as a mean over the examples, each of which contributes the me
 intervals and paired tests of a mean then serve every metric. For AUROC that is DeLong's method.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,29 +55,37 @@ def imbalance(metric: Metric, labels: Integers) -> float:
     return 1.0 if metric == "accuracy" else float(len(labels) * np.sum(1 / sizes) / len(sizes) ** 2)
 
 
+class _Term(NamedTuple):
+    """One class against the rest, in one fold."""
+
+    weight: float
+    rows: Integers
+    value: float
+    influence: Floats
+
+
 def _ranked(ranking: _Ranking, labels: Integers, scores: Floats, folds: Integers) -> Floats:
     """The mean over folds, since two models' scores share no scale; within a fold, over each class against the rest."""
-    ranked = []
-    for fold in np.unique(folds):
-        rows = np.flatnonzero(folds == fold)
-        if len(present := np.unique(labels[rows])) > 1:
-            ranked.append((rows, [(1, 0)] if scores.shape[1] == 1 else [(each, each) for each in present]))
-    terms = [
-        (1 / (len(ranked) * len(classes)), label, rows, *ranking(labels[rows] == label, scores[rows, column]))
-        for rows, classes in ranked
-        for label, column in classes
-    ]
-    if not terms:
+    tested = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+    rankable = [rows for rows in tested if len(np.unique(labels[rows])) > 1]
+    if not rankable:
         return np.full(len(labels), np.nan)
-    weights, classes, values = np.transpose([(weight, label, value) for weight, label, _, value, _ in terms])
-    influences = np.zeros(len(labels))
-    for weight, label, rows, value, influence in terms:
-        # A fold's few examples of a class differ less from their own mean than from that of all folds.
-        members = labels[rows] == label
-        rarer = members if 2 * members.sum() <= len(rows) else ~members
-        usual = np.average(values[classes == label], weights=weights[classes == label])
-        influences[rows] += weight * (influence + rarer * (value - usual) / rarer.sum())
-    return weights @ values + len(labels) * influences
+    by_class: dict[int, list[_Term]] = defaultdict(list)
+    for fold in rankable:
+        columns = {1: 0} if scores.shape[1] == 1 else {label: label for label in np.unique(labels[fold])}
+        for label, column in columns.items():
+            value, influence = ranking(labels[fold] == label, scores[fold, column])
+            by_class[label].append(_Term(1 / (len(rankable) * len(columns)), fold, value, influence))
+    total, influences = 0.0, np.zeros(len(labels))
+    for label, terms in by_class.items():
+        usual = np.average([term.value for term in terms], weights=[term.weight for term in terms])
+        for weight, rows, value, influence in terms:
+            # A fold's few examples of a class differ less from their own mean than from that of all folds.
+            members = labels[rows] == label
+            rarer = members if 2 * members.sum() <= len(rows) else ~members
+            influences[rows] += weight * (influence + rarer * (value - usual) / rarer.sum())
+            total += weight * value
+    return total + len(labels) * influences
 
 
 def _levels(members: NDArray[np.bool_], scores: Floats) -> tuple[Integers, NDArray, NDArray]:

@@ -15,8 +15,9 @@ def main(arguments: list[str], registry: Registry) -> int:
 
     from bench_core.config.overrides import parse
     from bench_core.evaluate.contract import verdicts
+    from bench_core.plugin.tuning import with_choice
 
-    settings = {each.key_or_group: each.value() for each in parse(options.settings)}
+    settings = with_choice({}, {each.key_or_group: each.value() for each in parse(options.settings)})
     failed = False
     for verdict in verdicts(registry, options.name, settings):
         print(verdict, flush=True)

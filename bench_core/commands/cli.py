@@ -68,8 +68,6 @@ def _dispatch(arguments: list[str]) -> int:
     parser.add_argument("--config-dir", action="append", default=[], metavar="DIR", help="add DIR/suite/*.yaml")
     options, rest = parser.parse_known_args(arguments)
     registry = discover(options.plugin, options.config_dir)
-    for plugin, cause in registry.broken.items():
-        print(f"warning: the plugin '{plugin}' failed to load: {cause}", file=sys.stderr)
     if rest and rest[0] in registry.commands:
         command = resolve(registry.commands[rest[0]].target)
         if "registry" in parameters_of(command):

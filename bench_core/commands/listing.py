@@ -62,10 +62,11 @@ def _details(registry: Registry, name: str) -> Iterator[str]:
         yield registry.suites[name].read_text("utf-8")
     for place, spec in ((place, catalogue[name]) for place, catalogue in places.items() if name in catalogue):
         yield f"{name}: {spec.summary}"
-        common = (Folding,) if place == "dataset" else ()
-        hints = {name: hint for schema in (*common, spec.settings) for name, hint in get_type_hints(schema).items()}
-        values = {name: value for schema in (spec.settings, *common) for name, value in defaults(schema).items()}
-        values |= defaults(spec.settings) | dict(flattened(as_json(getattr(spec, "tune", {})), "tune."))
+        values, hints = defaults(spec.settings), get_type_hints(spec.settings)
+        if place == "dataset":
+            hints = get_type_hints(Folding) | hints
+            values |= {setting: default for setting, default in defaults(Folding).items() if setting not in values}
+        values |= dict(flattened(as_json(getattr(spec, "tune", {})), "tune."))
         for setting, default in values.items():
             spelled = default if isinstance(default, str) else json.dumps(default, separators=(",", ":"), default=str)
             choices = get_args(hints[setting]) if get_origin(hints.get(setting)) is Literal else ()

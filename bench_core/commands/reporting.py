@@ -23,7 +23,7 @@ def main(arguments: list[str], registry: Registry) -> int:
     )
     options = parser.parse_args(arguments)
     studies = [load_study(folder) for folder in options.folders]
-    folder = options.output or _default_folder(options.folders, studies[0])
+    folder = options.output.expanduser() if options.output else _default_folder(options.folders, studies[0])
     with Store(folder).writing(adds_results=False):
         report.write_report(studies, list(registry.sections.values()), folder)
     for study in studies:

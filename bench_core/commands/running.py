@@ -25,7 +25,9 @@ def main(registry: Registry, overrides: list[str], multirun: bool, show_config: 
 def _plan(registry: Registry, lines: list[str], swept: list[str]) -> Plan:
     config = load_config(registry, lines)
     if swept:
-        config = replace(config, output=str(Path(config.output or "") / safe_name(",".join(swept))))
+        folder = safe_name(",".join(swept))
+        export = config.export and str(Path(config.export) / folder)
+        config = replace(config, output=str(Path(config.output or "") / folder), export=export)
     return plan(registry, config)
 
 

@@ -50,7 +50,9 @@ class RunConfig:
     dry_run: bool = False
 
 
-_SIMPLE_DEFAULTS = {each.name: each.default for each in fields(RunConfig) if isinstance(each.default, int | float)}
+_SIMPLE_DEFAULTS = {
+    each.name: each.default for each in fields(RunConfig) if isinstance(each.default, int | float | str)
+}
 
 
 def load_config(registry: Registry, lines: Iterable[str]) -> RunConfig:

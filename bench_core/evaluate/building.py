@@ -145,7 +145,9 @@ def normalised(spec: DatasetSpec, data: Any, kind: KindSpec | None) -> tuple[Dat
     if data.groups is not None:
         require(np.shape(data.groups) == (count,), f"has {count} inputs, but groups of shape {np.shape(data.groups)}.")
         groups = np.unique(data.groups, return_inverse=True)[1]
-    splits = [Split(np.asarray(split.train), np.asarray(split.test)) for split in data.splits]
+    sides = [(each.train, each.test) if isinstance(each, Split) else each for each in data.splits]
+    require(all(len(each) == 2 for each in sides), "has a split that is no pair of training and test indices.")
+    splits = [Split(np.asarray(train), np.asarray(test)) for train, test in sides]
     for split in splits:
         for part in (split.train, split.test):
             require(part.size, "has a split with no training or no test example.")

@@ -201,11 +201,11 @@ def busy_threads() -> set[int]:
 
 
 def _runnable_threads() -> set[int]:
-    """On a busy machine a woken thread may wait long for a core, and until then its frame shows it idle."""
+    """Those that run, or wait for a core or a disk. A pool's thread looks idle until it enters Python code."""
     found = set()
     for thread in threading.enumerate():
         with suppress(OSError):
             state = Path(f"/proc/self/task/{thread.native_id}/stat").read_bytes().rpartition(b")")[2].split()[0]
-            if state == b"R" and thread.ident and thread is not threading.current_thread():
+            if state in (b"R", b"D") and thread.ident and thread is not threading.current_thread():
                 found.add(thread.ident)
     return found

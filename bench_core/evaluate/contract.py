@@ -130,7 +130,7 @@ class _Trial:
 
     def __init__(self, spec: ClassifierSpec, settings: Any, sample: Callable[[int], Data]) -> None:
         self._spec, self._settings, self._sample, self._data = spec, settings, sample, sample(_SEED)
-        self._all = np.arange(len(self._data.inputs))
+        self._all = np.arange(len(self._data.labels))
         self._budgets = budgets_of(spec, settings)
 
     def rules(self) -> Iterator[tuple[str, Callable[[], None]]]:

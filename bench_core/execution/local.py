@@ -127,7 +127,7 @@ class LocalPool:
         return self._workers[-1]
 
     def run_all(
-        self, jobs: Mapping[str, Job], workers: int, meanwhile: Callable[[], object] = tuple
+        self, jobs: Mapping[str, Job], workers: int, meanwhile: Callable[[], None] | None = None
     ) -> Iterator[tuple[str, Outcome]]:
         """Outcomes by key, as they finish. A worker that has no job left offers its core to those that run.
 
@@ -140,7 +140,7 @@ class LocalPool:
                 keys = {threads.submit(self.run, job.sharing(spare)): key for key, job in jobs.items()}
                 for _ in range(workers - len(keys)):
                     spare.offer()
-                if 0 < len(keys) < workers:
+                if meanwhile and 0 < len(keys) < workers:
                     meanwhile()
                 for future in as_completed(keys):
                     if len(keys) <= workers:

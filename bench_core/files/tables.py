@@ -20,6 +20,8 @@ _INDEX = re.compile(r"|#|unnamed:_\d+(\.\d+)?|index|level_0|row|rownames")
 _MOST_SPARE_CELLS = 32
 _DECIMAL_COMMA = re.compile(r",(?!\d{3}(\D|$))|\b0,|\d{4},")
 """A comma that cannot be a thousands mark."""
+_POINTED_NUMBER = re.compile(r"\d\.\d{3}(?![^\s;|])")
+_COMMA_NUMBER = re.compile(r"(?<![^\s;|])[-+]?\d+,\d+(?![^\s;|])")
 
 
 def read_table(path: str | PathLike[str], headings: Container[str] = (), *, numeric: bool = True) -> TextTable:
@@ -77,6 +79,13 @@ class TextTable:
             )
         return None
 
+    @cached_property
+    def _may_mark_thousands(self) -> bool:
+        """Whether a number such as 1.234, which pandas would read as a decimal, stands beside decimal commas."""
+        if self.layout.separator == "," or "," not in self._text or not _POINTED_NUMBER.search(self._text):
+            return False
+        return any(map(_DECIMAL_COMMA.search, _COMMA_NUMBER.findall(self._text)))
+
     def parse(self, texts: Iterable[int] | None = (), *, ragged: bool = False) -> pd.DataFrame:
         """The rows. The columns in `texts`, or with None all, stay text. A short row is an error unless `ragged`."""
         separator, first, text = self.layout.separator, self.layout.rows[0].line, self._text
@@ -85,7 +94,7 @@ class TextTable:
         read = partial(
             pd.read_csv,
             sep=r"\s+" if separator == " " else separator,
-            dtype=object if texts is None else dict.fromkeys(texts, object) or None,
+            dtype=object if texts is None or self._may_mark_thousands else dict.fromkeys(texts, object) or None,
             na_values=[""] if texts is None else MISSING,
             keep_default_na=False,
             skipinitialspace=True,
@@ -115,7 +124,9 @@ class TextTable:
             raise self.error(frame.index[overlong.argmax()], f"the row has more than the others' {width} cells.")
         width = max(self.width, int(np.flatnonzero(filled.any(axis=0)).max(initial=0)) + 1)
         lines, separator = text.split("\n"), self.layout.separator.strip(" ") or None
-        for line in () if ragged else frame.index[~filled[:, width - 1]]:
+        if ragged:
+            return frame.iloc[:, :width]
+        for line in frame.index[~filled[:, width - 1]]:
             if (count := len(lines[line - 1].split(separator))) < width:
                 remedy = f"Pad it with {'empty cells' if separator else 'NaN'}, or start a note with #."
                 raise self.error(line, f"the row is truncated: it has {count} of {width} cells. {remedy}")
@@ -151,6 +162,7 @@ class TextTable:
         """Numbers with stray spaces, a true minus or decimal commas. Any other text becomes infinity."""
         places, cells = self.texts(pd.Series(frame.to_numpy(object).ravel()))
         has_commas = self.layout.separator != "," and any(map(_DECIMAL_COMMA.search, cells))
+        has_commas |= self._may_mark_thousands
         numbers = np.full(len(cells), np.inf)
         for place, cell in enumerate(cells):
             may_mark_thousands = re.search(r"\.\d{3}$", cell) if has_commas else "," in cell

@@ -29,4 +29,5 @@ def _as_text(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # The csv module leaves a carriage return unquoted, which would start a new row.
-    return "'" * bool(_FORMULA.match(value)) + re.sub(r"\r\n?", "\n", value)
+    text = re.sub(r"\r\n?", "\n", value)
+    return f"'{text}" if _FORMULA.match(value) else text

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any
 
 from bench_core.config.composing import RunConfig
@@ -183,7 +182,7 @@ def _variants(config: RunConfig, spec: ClassifierSpec, shared: dict[str, Any]) -
         given.pop("tune", None)
         if tune and spec.inputs and not tune.keys().isdisjoint(PATHS):
             raise InputError(f"{place}: a file cannot be tuned. List several under {place}.path, to score each.")
-        for swept, settings in grid(spec.settings, given, place):
+        for swept, settings in grid(spec.settings, given, place, (*PATHS, spec.recording)):
             if spec.budget:
                 _check_budgets(spec, getattr(settings, "budgets", None))
             for method in _with_recording(spec, settings, "" if name == "default" else name, swept, tune):
@@ -196,8 +195,6 @@ def _with_recording(spec: ClassifierSpec, settings: Any, name: str, swept: dict[
     if not (spec.recording and getattr(settings, spec.recording)):
         return [Method(spec.for_settings(settings), settings, _joined(name, label(swept)), tune)]
     usual = replace(settings, **{spec.recording: None})
-    if spec.recording in swept:
-        swept = swept | {spec.recording: PurePath(swept[spec.recording]).name}
     others = {each: value for each, value in swept.items() if each != spec.recording}
     return [
         Method(spec.for_settings(usual), usual, _joined(name, label(others)), tune),

@@ -70,12 +70,14 @@ def prepare_points(registry: Registry, plan: Plan, run_all: Runner) -> Points:
         points.built.update(dict.fromkeys(places[key], outcome.value))
         if spec.cache:
             _remember(key, outcome.value, outcome.usage)
-    for built in points.built.values() if needs_scores(config.metric) else ():
-        _check_rankable(built.record, config.metric)
+    if needs_scores(config.metric):
+        for built in points.built.values():
+            _check_rankable(built.record, config.metric)
     for method, (_, built) in product(plan.methods, sorted(points.built.items())):
         _check_accepted(method, built.record)
-    for method in plan.methods if not config.cluster else ():
-        _check_machine(method)
+    if not config.cluster:
+        for method in plan.methods:
+            _check_machine(method)
     return points
 
 
@@ -87,9 +89,11 @@ def _check_rankable(point: PointRecord, metric: str) -> None:
 
 
 def _check_accepted(method: Method, point: PointRecord) -> None:
+    if method.spec.accepts is None:
+        return
     try:
-        for settings in method.candidates if method.spec.accepts else ():
-            method.spec.accepts(settings, point.facts)  # type: ignore[misc]
+        for settings in method.candidates:
+            method.spec.accepts(settings, point.facts)
     except InputError as error:
         raise InputError(f"classifier '{method.spec.name}' on {point.name}: {error}") from None
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pickle
+import sys
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, field, is_dataclass
@@ -143,8 +144,9 @@ class Registry:
         try:
             for spec in specs:
                 self._by_spec[type(spec)].add(spec.name, spec, origin)
-            for folder in folders if self._wants_suites else ():
-                self._add_suites(folder, origin)
+            if self._wants_suites:
+                for folder in folders:
+                    self._add_suites(folder, origin)
         except InputError as error:
             raise _ConflictError(str(error)) from None
 
@@ -168,15 +170,21 @@ def _check(spec: object) -> None:
 
 
 def discover(files: Iterable[str | PathLike[str]] = (), config_folders: Iterable[str | PathLike[str]] = ()) -> Registry:
-    """The installed plugins, and the one-file plugins in `files`."""
+    """The installed plugins, and the one-file plugins in `files`. It warns of any that fail to load."""
     entries = sorted(entry_points(group="bench_core"), key=lambda entry: entry.name)
     installed = [Origin(entry.name, entry.module, attribute=entry.attr) for entry in entries]
-    folders = [Path(importlib.import_module("bench_conf").__path__[0]), *map(Path, config_folders)]
+    folders = [
+        Path(importlib.import_module("bench_conf").__path__[0]),
+        *(Path(each).expanduser() for each in config_folders),
+    ]
     kept = {"bench_core", "bench_conf", *(each.module.partition(".")[0] for each in installed)}
     helpers.forget_all(kept)
     local = [_local(Path(file).expanduser()) for file in files]
     helpers.forget_all(kept)  # This time for what the caller itself has imported from those folders.
-    return Registry([*installed, *local], folders)
+    registry = Registry([*installed, *local], folders)
+    for plugin, cause in registry.broken.items():
+        print(f"warning: the plugin '{plugin}' failed to load: {cause}", file=sys.stderr)
+    return registry
 
 
 def _local(file: Path) -> Origin:

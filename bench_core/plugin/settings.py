@@ -68,8 +68,13 @@ def as_json(facts: Any) -> dict[str, Any]:
     return json.loads(json.dumps(dict(facts), default=converted))
 
 
-def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[dict[str, Any], Any]]:
-    """Every combination of the lists given for scalar settings: the swept values as shown, and the settings."""
+def grid(
+    schema: type, values: Mapping[str, Any], place: str, paths: Iterable[str | None] = PATHS
+) -> Iterator[tuple[dict[str, Any], Any]]:
+    """Every combination of the lists given for scalar settings: the swept values as shown, and the settings.
+
+    The settings in `paths` are shown without the folders that they share.
+    """
     axes = {
         name: value
         for name, value in values.items()
@@ -80,7 +85,7 @@ def grid(schema: type, values: Mapping[str, Any], place: str) -> Iterator[tuple[
             raise InputError(f"{place}.{name} is an empty list; give at least one value.")
     check_cell_count(math.prod(map(len, axes.values())))
     seen = set()
-    short = {name: short_paths(each for each in axes[name] if isinstance(each, str)) for name in axes.keys() & PATHS}
+    short = {name: short_paths(each for each in axes[name] if isinstance(each, str)) for name in axes.keys() & paths}
     for combination in itertools.product(*axes.values()):
         settings = validate(schema, {**values, **dict(zip(axes, combination, strict=True))}, place)
         resolved = plain(settings)

@@ -42,7 +42,7 @@ class DatasetSpec:
     """The setting that is the problem size. Without one, `Data.size` is."""
     size_label: str = "size"
     cache: bool = False
-    """True if the data depends on settings, seed and code alone. Otherwise it is built again in every run."""
+    """True if the data depends only on settings, seed, code and the files that it opens, so a run can reuse it."""
     sample: Mapping[str, Any] | None = None
     """Settings that give a small instance, on which `check` tries the classifiers of this kind."""
     export: Target | None = None

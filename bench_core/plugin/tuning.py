@@ -7,7 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from bench_core.errors import InputError, unknown
-from bench_core.plugin.settings import names, validate
+from bench_core.plugin.settings import defaults, names, validate
 
 MOST_CANDIDATES = 10_000
 
@@ -16,7 +16,8 @@ Axes = dict[str, list[Any]]
 
 def axes_of(schema: type, usual: Mapping[str, Any], values: Mapping[str, Any], place: str) -> Axes:
     """The `usual` axes, but for the settings that `values` fix, and then those under "tune" in `values`."""
-    fixed = {path for path, value in flattened(values) if value is not None}
+    unset = defaults(schema)  # A null fixes a setting too, unless it is the default.
+    fixed = {path for path, value in flattened(values) if value is not None or unset.get(path) is not None}
     axes = {path: list(axis) for path, axis in flattened(usual) if path not in fixed}
     if (given := values.get("tune", {})) is None:
         return {}

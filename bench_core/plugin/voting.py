@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bench_core.plugin.data import count_of
+
 MOST_CLASSES = 100_000
 
 
@@ -17,11 +19,12 @@ class MajorityVote:
 
     def count_votes(self, inputs: Any, budget: int) -> NDArray[np.integer]:
         """Votes of `budget` trials, of shape (inputs, classes). A trial that abstains is counted nowhere."""
-        votes = np.zeros((len(inputs), 1), dtype=np.int64)
+        count = count_of(inputs)
+        votes = np.zeros((count, 1), dtype=np.int64)
         for trial in range(budget):
-            labels = _checked(self.predict_trial(inputs, trial), len(inputs))
+            labels = _checked(self.predict_trial(inputs, trial), count)
             votes = np.pad(votes, ((0, 0), (0, max(0, int(labels.max()) + 1 - votes.shape[1]))))
-            votes[np.arange(len(inputs)), labels] += 1
+            votes[np.arange(count), labels] += 1
         return votes
 
     def predict(self, inputs: Any, budget: int = 1) -> NDArray[np.integer]:

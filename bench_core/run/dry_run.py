@@ -35,6 +35,6 @@ def reasons(store: Store, grid: Grid, rerun: bool) -> list[tuple[str, str]]:
 def _changes(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
     changes = []
     for part in changed(before, now):
-        names = changed(before[part], now[part]) if isinstance(now[part], dict) else []
+        names = changed(before.get(part, {}), now[part]) if isinstance(now.get(part), dict) else []
         changes.append(f"{part} changed: {', '.join(names)}" if names else f"{part} changed")
     return changes

@@ -21,7 +21,8 @@ def export_folds(cells: list[Cell], folder: Path) -> None:
                 f"{cell.dataset} does not train on all that it does not test, so no folds file can hold it."
             )
         size = "" if point.size is None else f",{point.spec.size}={point.size:g}"
+        stem = safe_name(f"{cell.dataset}{size},seed={point.seed}")
         folds = [*(record.folds + 1).tolist(), *["train"] * len(record.untested_ids)]
         table = pd.DataFrame({"id": np.concatenate([record.ids, record.untested_ids]), "fold": folds})
         table = table.sort_values("id", key=lambda ids: ids.str.zfill(20))
-        write_csv(table, folder.expanduser() / safe_name(f"{cell.dataset}{size},seed={point.seed}.folds.csv"))
+        write_csv(table, folder.expanduser() / f"{stem}.folds.csv")

@@ -1,7 +1,8 @@
 """One study from several results folders, whose data and folds are the same."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
+from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from bench_core.store.records import PointRecord, Status
 from bench_core.store.study import Study, load_study
 
 Row = dict[str, Any]
+_WHEREABOUTS = ("path", "name", "url", "folds_file", "contents")
+"""Dataset settings that may differ from machine to machine for the same data."""
 
 
 def merge(
@@ -54,6 +57,7 @@ class _Merged:
         self._places: dict[tuple[str, float, int], str] = {}
         self._names: dict[tuple[str, int], str] = {}
         self._methods: dict[tuple[str, str], Any] = {}
+        self._settings: dict[tuple[str, float], dict[str, Any]] = {}
 
     def add(self, study: Study, name: str) -> None:
         for what in ("kind", "metric"):
@@ -80,8 +84,10 @@ class _Merged:
         for row in study.finished.drop_duplicates(["classifier", "variant"]).itertuples():
             cell = study.cell(row.cell)
             key = cell.provenance.get("key", {})
-            code = {module: digest for module, digest in key.get("code", {}).items() if not module.startswith("bench_")}
-            identity = [cell.settings, key.get("tune") or {}, code, row.cell if cell.fit_seconds is None else ""]
+            code = {module: digest for module, digest in key.get("code", {}).items() if not _is_built_in(module)}
+            device = _fixed(study.config.get("runtime", {}).get(row.runtime, {}), but=cell.settings)
+            brought = key.get("data") if cell.fit_seconds is None else None  # Work done elsewhere is its file.
+            identity = [cell.settings, key.get("tune") or {}, code, device, brought]
             if self._methods.setdefault((row.classifier, row.variant), identity) != identity:
                 variants[row.classifier, row.variant] = ",".join(filter(None, [row.variant, f"from {name}"]))
         return variants
@@ -89,6 +95,7 @@ class _Merged:
     def _place(self, study: Study, row: Row, point: PointRecord, earlier: dict[tuple[str, int], str]) -> None:
         content = point.content or row["point"], row["seed"]
         row["dataset"] = earlier.get(content, row["dataset"])
+        self._check_settings(study, row)
         key = self._places.setdefault((row["dataset"], row["size"], row["seed"]), row["point"])
         known = self.points.setdefault(key, point)
         if (known.content or key) != content[0] or known.classes != point.classes:
@@ -99,6 +106,30 @@ class _Merged:
             )
         self._names.setdefault(content, row["dataset"])
         row["point"] = key
+
+    def _check_settings(self, study: Study, row: Row) -> None:
+        """A new seed has new data, so only the settings can show that it is of the same dataset."""
+        own = _fixed(study.config.get("dataset", {}), but=_WHEREABOUTS)
+        usual = self._settings.setdefault((row["dataset"], row["size"]), own)
+        if (row["dataset"], row["size"], row["seed"]) in self._places:
+            return
+        if differing := [f"dataset.{name}" for name in own if usual.get(name, own[name]) != own[name]]:
+            raise InputError(
+                f"{study.folder} has another {', '.join(differing)} for {row['dataset']} than an earlier folder, so "
+                "their seeds cannot be pooled.\nRun both with the same dataset settings."
+            )
+
+
+def _fixed(settings: dict[str, Any], but: Container[str]) -> dict[str, Any]:
+    """A list is left out too: it may be a sweep, whose values the rows' names tell apart."""
+    return {name: value for name, value in settings.items() if name not in but and not isinstance(value, list)}
+
+
+@cache
+def _is_built_in(module: str) -> bool:
+    """Folders from two versions of bench-core hold the same built-in methods."""
+    packages = {entry.module.partition(".")[0] for entry in distribution("bench-core").entry_points}
+    return module.partition(".")[0] in {"bench_core", *packages}
 
 
 def _slot(row: Row) -> tuple[Any, ...]:
@@ -113,9 +144,12 @@ def _described(studies: list[Study], names: list[str]) -> dict[str, Any]:
     provenance: dict[str, Any] = {
         "merged": {name: study.provenance for name, study in zip(names, studies, strict=False)}
     }
+    summaries: dict[str, dict[str, str]] = {"classifiers": {}, "runtimes": {}}
     for study in reversed(studies):
+        for sort, found in study.provenance.get("summaries", {}).items():
+            summaries[sort] |= found
         for section in ("classifier", "runtime"):
             config[section] = config.get(section, {}) | study.config.get(section, {})
         provenance["real_machines"] = provenance.get("real_machines", {}) | study.provenance.get("real_machines", {})
     described = {name: getattr(first, name) for name in ("suite", "kind", "size_label")}
-    return described | {"config": config, "provenance": provenance}
+    return described | {"config": config, "provenance": provenance | {"summaries": summaries}}

@@ -41,8 +41,6 @@ def run_suite(name: str, overrides: Iterable[str] = (), *, plugins: Iterable[str
     Bad input raises `InputError`.
     """
     registry = discover(plugins)
-    for plugin, cause in registry.broken.items():
-        notice(f"warning: the plugin '{plugin}' failed to load: {cause}")
     planned = plan(registry, load_config(registry, [f"suite={quoted(name)}", *overrides]))
     if planned.config.dry_run:
         return preview(registry, planned)
@@ -59,7 +57,7 @@ def preview(registry: Registry, planned: Plan) -> pd.DataFrame:
 
 def run(registry: Registry, planned: Plan, *, report: bool = True, pool: LocalPool | None = None) -> Study:
     """Compute the cells that the store lacks, and write the run's files. Runs that share a `pool` start faster."""
-    store, meanwhile = _store(planned), load_reporting if report else tuple
+    store, meanwhile = _store(planned), load_reporting if report else None
     with ExitStack() as folder:
         with ExitStack() as processes:
             pool = pool or processes.enter_context(LocalPool())
@@ -135,7 +133,7 @@ def _running(waiting: dict[str, Cell], workers: int) -> str:
     return f"Running {'; '.join(titles)}{f'; and {more} more' if more else ''}" if titles else ""
 
 
-def _prepare(registry: Registry, planned: Plan, pool: LocalPool, meanwhile: Callable[[], object] = tuple) -> Grid:
+def _prepare(registry: Registry, planned: Plan, pool: LocalPool, meanwhile: Callable[[], None] | None = None) -> Grid:
     forget_versions()
     for name, cause in planned.left_out.items():
         notice(f"notice: {name} is left out, as {cause}")

@@ -1,3 +1,5 @@
+from dataclasses import make_dataclass
+
 import pytest
 import yaml
 
@@ -5,6 +7,7 @@ from bench_core import load_study
 from bench_core.config.composing import load_config
 from bench_core.plan.planning import plan
 from bench_core.plugin.registry import discover
+from bench_core.plugin.tuning import axes_of
 
 BAD_INPUT = {
     "suite=toi": ["unknown suite 'toi'", "Did you mean 'toy'"],
@@ -163,6 +166,7 @@ def test_hydras_own_section_is_refused_by_name(bench, suite):
 
 def test_the_seed_and_the_suite_can_be_interpolated(bench):
     assert planned("output=r/${suite}_${seed}").config.output == "r/toy_0"
+    assert planned("output=r/${metric}").config.output == "r/accuracy"
     bench.write("plug/suite/mine.yaml", "defaults: [toy, _self_]\noutput: ${suite}-${seed}")
     assert planned("suite=mine", "seed=7").config.output == "mine-7"
 
@@ -191,3 +195,19 @@ def test_a_suite_leaves_out_what_cannot_run_here_and_says_so(bench):
 def test_what_shows_only_with_the_data_is_refused_before_any_cell(bench, setting, cause):
     refused = bench.toy(setting)
     assert refused.code == 2 and cause in refused.err and not bench.out.exists() and not bench.calls("centroid")
+
+
+@pytest.mark.parametrize(("default", "axes"), [(3, {}), (None, {"depth": [1, 2]})])
+def test_null_fixes_a_tuned_setting_unless_it_is_the_default(default, axes):
+    schema = make_dataclass("Tree", [("depth", int | None, default)])
+    assert axes_of(schema, {"depth": [1, 2]}, {"depth": None}, "") == axes
+
+
+def test_recordings_of_one_file_name_are_told_apart_by_their_folders():
+    lines = [
+        "suite=graph_classification",
+        "classifiers=[gbs_orbit]",
+        "classifier.gbs_orbit.samples=[/a/b/s.npz,/a/c/s.npz]",
+    ]
+    methods = plan(registry := discover(), load_config(registry, lines)).methods
+    assert sorted(each.variant for each in methods) == ["", "samples=b/s.npz,recorded", "samples=c/s.npz,recorded"]

@@ -1,9 +1,10 @@
 import networkx as nx
 import numpy as np
 import pytest
+import torch
 
 from bench_core.code.frozen import frozen_digest
-from bench_core.evaluate.content import content_hash
+from bench_core.evaluate.content import content_hash, equal_contents
 
 
 def test_equal_content_has_one_hash_however_it_lies_in_memory():
@@ -37,3 +38,10 @@ def test_a_notebooks_class_keeps_its_hash_on_another_line_and_once_its_annotatio
 @pytest.mark.parametrize("digest", [content_hash, frozen_digest])
 def test_a_constant_slice_is_part_of_a_function(digest):
     assert digest(defined("def thing(x): return x[1:2]")) != digest(defined("def thing(x): return x[1:3]"))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.bool])
+def test_equal_tensors_are_copies(dtype):
+    grid = torch.eye(2, 3, dtype=dtype)
+    numbers = equal_contents([grid, grid.T.clone().T, grid.flip(0), grid.reshape(3, 2), grid[0, 0]]).tolist()
+    assert numbers[0] == numbers[1] and len(set(numbers)) == 4

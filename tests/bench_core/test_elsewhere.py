@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from bench_core import Examples, InputError, load_study
+from bench_core import Examples, InputError, load_study, read_table
 from bench_core.elsewhere import gram, predictions
 from bench_core.elsewhere.plugin import FileSettings
 
@@ -94,3 +94,11 @@ def test_work_done_elsewhere_joins_a_study_without_a_time_and_follows_its_file(b
     np.save("k.npy", np.eye(79))
     before, refused = bench.snapshot(), bench.toy(*settings, "classifiers=[noisy]")
     assert refused.code == 2 and "80 by 80" in refused.err and bench.snapshot() == before
+
+
+def test_a_thousands_mark_beside_decimal_commas_in_another_column_is_refused(tmp_path):
+    (tmp_path / "t.csv").write_text("a;b\n987;4,5\n1.234;7,25\n")
+    table = read_table(tmp_path / "t.csv")
+    assert table.numbers(table.parse(), [1]).tolist() == [[4.5], [7.25]]
+    with pytest.raises(InputError, match=r"line 3: column 'a' holds '1\.234'"):
+        table.numbers(table.parse(), [0])

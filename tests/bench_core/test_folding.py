@@ -115,6 +115,17 @@ def test_exported_folds_give_the_same_cells_again(bench, settings):
     assert "0 computed, 4 cached" in again.err
 
 
+def test_a_folds_file_keeps_its_ending_whatever_the_datasets_name(bench):
+    bench.toy("export=folds", "dataset.width=2", "dataset.count=[40,60]", "classifiers=[centroid]")
+    assert len(list((bench.folder / "folds").glob("*.folds.csv"))) == 2
+
+
+def test_splits_may_be_scikit_learns_pairs():
+    inputs, labels = np.arange(8.0)[:, None], np.arange(8) % 2
+    data = prepare(Data(inputs, labels, [(np.arange(4), np.arange(4, 8))]))[0]
+    assert data.splits[0].test.tolist() == [4, 5, 6, 7]
+
+
 def test_folds_stay_level_though_some_examples_have_many_copies():
     originals = np.repeat(np.arange(106), [20] * 6 + [1] * 100)
     data = prepare(Data(np.eye(106)[originals], originals % 2), folds=5)[0]

@@ -53,6 +53,12 @@ def test_it_gives_a_report_without_its_plugin(bench, stored):
     assert "a toy fault" in page and 'class="broken"' not in page
 
 
+def test_a_dry_run_says_why_the_stored_cells_would_run_again(bench, stored):
+    bench.toy("output=other")  # It generates the data.
+    finished = bench.toy("dry_run=true")
+    assert finished.code == 0 and "code changed" in finished.out
+
+
 def test_a_newer_format_is_refused_and_left_alone(bench, stored):
     (stored / "bench-core.json").write_text(json.dumps({"format": FORMAT_VERSION + 1}))
     before = bench.snapshot()
