@@ -120,13 +120,13 @@ def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFram
 
 def _speed(methods: pd.DataFrame, finishes: pd.DataFrame, speedups: pd.DataFrame) -> tuple[Verdict, str]:
     library = speedups[speedups["rival"] == LIBRARY]
+    ratios, reached = library["ratio"].dropna(), finishes[finishes["reached"]]
+    gbs, rival = (reached[reached["method"].isin(form.among(methods))] for form in (GBS, SPECTRAL_LC))
+    both = gbs.merge(rival, on="size")
+    if ratios.empty and (both["disturbed_x"] | both["disturbed_y"]).any():
+        return Verdict.UNDECIDED, "Both sides reach 97%, but their timings were disturbed. Repeat them with rerun=true."
     if library.empty:
         return Verdict.NOT_RUN, "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
-    ratios = library["ratio"].dropna()
-    reached = finishes[finishes["reached"]]
-    sizes = [set(reached.loc[reached["method"].isin(form.among(methods)), "size"]) for form in (GBS, SPECTRAL_LC)]
-    if ratios.empty and set.intersection(*sizes):
-        return Verdict.UNDECIDED, "Both sides reach 97%, but their timings were disturbed. Repeat them with rerun=true."
     if ratios.empty:
         reason = "The paper compares the times in which gbs and spectral_lc reach 97%, and at no size do both reach it."
         return Verdict.NOT_TESTABLE, reason
