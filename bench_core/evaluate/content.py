@@ -55,8 +55,9 @@ class ContentHasher(pickle.Pickler):
             return f"{thing.dtype.descr}{thing.shape}".encode() + hashlib.sha256(thing.tobytes()).digest()
         if (torch := sys.modules.get("torch")) and isinstance(thing, torch.Tensor) and thing.layout is torch.strided:
             self.modules.add("torch")  # Its own pickle holds the address of the tensor's memory.
-            raw = thing.detach().resolve_conj().flatten().contiguous().view(torch.uint8).numpy(force=True)
-            return f"{thing.dtype}{thing.shape}".encode() + hashlib.sha256(raw).digest()
+            flat = thing.detach().resolve_conj().flatten().clone(memory_format=torch.contiguous_format)
+            raw = flat.view(torch.uint8).numpy(force=True)
+            return f"{thing.dtype}{thing.shape}{thing.requires_grad}".encode() + hashlib.sha256(raw).digest()
         if type(thing) is CodeType:  # Without its file and lines, which differ each time that a notebook's cell runs.
             constants = list(map(content_hash, thing.co_consts))
             return repr([thing.co_code, constants, thing.co_names, thing.co_varnames, thing.co_exceptiontable]).encode()

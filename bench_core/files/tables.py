@@ -20,7 +20,7 @@ _INDEX = re.compile(r"|#|unnamed:_\d+(\.\d+)?|index|level_0|row|rownames")
 _MOST_SPARE_CELLS = 32
 _DECIMAL_COMMA = re.compile(r",(?!\d{3}(\D|$))|\b0,|\d{4},")
 """A comma that cannot be a thousands mark."""
-_POINTED_NUMBER = re.compile(r"\d\.\d{3}(?![^\s;|])")
+_POINTED_NUMBER = re.compile(r"(?<![^\s;|])[-+]?[1-9]\d{0,2}\.\d{3}(?![^\s;|])")
 _COMMA_NUMBER = re.compile(r"(?<![^\s;|])[-+]?\d+,\d+(?![^\s;|])")
 
 
@@ -82,9 +82,10 @@ class TextTable:
     @cached_property
     def _may_mark_thousands(self) -> bool:
         """Whether a number such as 1.234, which pandas would read as a decimal, stands beside decimal commas."""
-        if self.layout.separator == "," or "," not in self._text or not _POINTED_NUMBER.search(self._text):
+        if self.layout.separator == "," or "," not in self._text:
             return False
-        return any(map(_DECIMAL_COMMA.search, _COMMA_NUMBER.findall(self._text)))
+        body = COMMENT.sub("", self._text).split("\n", self.layout.rows[0].line - 1)[-1]
+        return any(map(_DECIMAL_COMMA.search, _COMMA_NUMBER.findall(body))) and bool(_POINTED_NUMBER.search(body))
 
     def parse(self, texts: Iterable[int] | None = (), *, ragged: bool = False) -> pd.DataFrame:
         """The rows. The columns in `texts`, or with None all, stay text. A short row is an error unless `ragged`."""

@@ -1,6 +1,6 @@
 """One study from several results folders, whose data and folds are the same."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
 from os import PathLike
@@ -85,7 +85,9 @@ class _Merged:
             cell = study.cell(row.cell)
             key = cell.provenance.get("key", {})
             code = {module: digest for module, digest in key.get("code", {}).items() if not _is_built_in(module)}
-            device = _fixed(study.config.get("runtime", {}).get(row.runtime, {}), but=cell.settings)
+            model = study.config.get("runtime", {}).get(row.runtime, {})
+            shown = {*cell.settings, *(name for name in model if f"{name}=" in row.variant)}
+            device = {name: value for name, value in model.items() if name not in shown}
             brought = key.get("data") if cell.fit_seconds is None else None  # Work done elsewhere is its file.
             identity = [cell.settings, key.get("tune") or {}, code, device, brought]
             if self._methods.setdefault((row.classifier, row.variant), identity) != identity:
@@ -109,10 +111,10 @@ class _Merged:
 
     def _check_settings(self, study: Study, row: Row) -> None:
         """A new seed has new data, so only the settings can show that it is of the same dataset."""
-        own = _fixed(study.config.get("dataset", {}), but=_WHEREABOUTS)
+        own = {name: value for name, value in study.config.get("dataset", {}).items() if _is_hidden(name, value, row)}
+        if (row["dataset"], row["size"], row["seed"]) in self._places:  # Its content shows that instead.
+            self._settings[row["dataset"], row["size"]] = own
         usual = self._settings.setdefault((row["dataset"], row["size"]), own)
-        if (row["dataset"], row["size"], row["seed"]) in self._places:
-            return
         if differing := [f"dataset.{name}" for name in own if usual.get(name, own[name]) != own[name]]:
             raise InputError(
                 f"{study.folder} has another {', '.join(differing)} for {row['dataset']} than an earlier folder, so "
@@ -120,9 +122,10 @@ class _Merged:
             )
 
 
-def _fixed(settings: dict[str, Any], but: Container[str]) -> dict[str, Any]:
-    """A list is left out too: it may be a sweep, whose values the rows' names tell apart."""
-    return {name: value for name, value in settings.items() if name not in but and not isinstance(value, list)}
+def _is_hidden(setting: str, value: Any, row: Row) -> bool:
+    """Whether a dataset's setting can change its data, unseen in the row's name and size."""
+    is_size = isinstance(value, list) and row["size"] in value
+    return not (is_size or setting in _WHEREABOUTS or f"{setting}=" in row["dataset"])
 
 
 @cache

@@ -43,5 +43,10 @@ def test_a_constant_slice_is_part_of_a_function(digest):
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.bool])
 def test_equal_tensors_are_copies(dtype):
     grid = torch.eye(2, 3, dtype=dtype)
-    numbers = equal_contents([grid, grid.T.clone().T, grid.flip(0), grid.reshape(3, 2), grid[0, 0]]).tolist()
+    numbers = equal_contents([grid, grid.T.clone().T, grid.flip(0), grid.reshape(3, 2), grid[:1, 0]]).tolist()
     assert numbers[0] == numbers[1] and len(set(numbers)) == 4
+
+
+def test_a_frozen_module_is_another():
+    module = torch.nn.Linear(2, 2)
+    assert content_hash(module) != content_hash(module.requires_grad_(False))

@@ -102,3 +102,9 @@ def test_a_thousands_mark_beside_decimal_commas_in_another_column_is_refused(tmp
     assert table.numbers(table.parse(), [1]).tolist() == [[4.5], [7.25]]
     with pytest.raises(InputError, match=r"line 3: column 'a' holds '1\.234'"):
         table.numbers(table.parse(), [0])
+
+
+def test_a_comma_in_a_note_leaves_decimal_points_alone(tmp_path):
+    (tmp_path / "t.tsv").write_text("# sensors 1,2 only\na\tb\n1.125\t1\n0.5\t2\n")
+    table = read_table(tmp_path / "t.tsv")
+    assert table.numbers(table.parse(), [0]).tolist() == [[1.125], [0.5]]

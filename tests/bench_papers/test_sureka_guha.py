@@ -63,8 +63,13 @@ def test_verdicts_follow_the_run(changes, verdicts):
     assert [finding.verdict for finding in judge_claims(study_of(paper(**changes)))] == verdicts
 
 
-def test_disturbed_timings_leave_the_speed_undecided():
-    study = study_of([replace(each, disturbed=lambda *_: True) for each in paper()])
+@pytest.mark.parametrize("name", ["gbs", "library"])
+@pytest.mark.parametrize("sizes", [(10,), (8, 10)])
+def test_disturbed_timings_leave_the_speed_undecided(name, sizes):
+    def disturbed(method):
+        return replace(method, disturbed=lambda size, _: size in sizes and name in (method.classifier, method.variant))
+
+    study = study_of(list(map(disturbed, paper())))
     assert judge_claims(study)[2].verdict == "undecided"
 
 

@@ -77,7 +77,7 @@ def _of_several(study: Study, found: list[View]) -> Iterator[str]:
     ranks, _, tests = ranking(study)
     yield from islice(rank_sentences(study), 1)
     if level := [test.second for test in tests if test.first == ranks.index[0] and not test.different]:
-        yield f"Its lead over {join_words(level, MOST_NAMES)} is not shown to be more than luck."
+        yield f"The test does not show {ranks.index[0]} to lead {join_words(level, MOST_NAMES)} by more than luck."
     winners = Counter(view.headline.measured[0].key.method for view in found if view.headline)
     if winners:
         listed = join_words(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bench_core import Study
-from bench_core.analysis import LEVEL, accuracy_table, holm, paired_test, time_to_target
+from bench_core.analysis import LEVEL, accuracy_table, holm, paired_test, time_table, time_to_target
 from bench_core.report import format_percent, format_points, format_ratio, join_words
 from bench_papers.sureka_guha.methods import FOUR_METHODS, GBS, SPECTRAL, SPECTRAL_LC, list_methods
 from bench_papers.sureka_guha.speedups import LIBRARY, speedup_table
@@ -30,15 +30,18 @@ def judge_claims(study: Study) -> list[Finding]:
     finishes = time_to_target(study, [PAPERS_ACCURACY])
     accuracy = accuracy_table(study)
     speedups = speedup_table(study, GBS.among(methods), (PAPERS_ACCURACY,))
+    device = time_table(study, "modelled")
+    modelled = set(device.loc[device["method"].isin(GBS.among(methods)), "dataset"])
     findings = []
     for dataset in study.results["dataset"].unique():
         own_leads, own_finishes, own_accuracy, own_speedups = (
             each[each["dataset"] == dataset] for each in (leads, finishes, accuracy, speedups)
         )
+        speed = _speed(methods, own_finishes, own_speedups, dataset in modelled)
         findings += [
             Finding(dataset, "Spectral beats the four other classical methods", *_spectral(own_leads)),
             Finding(dataset, "Voting reaches 97%", *_voting(methods, own_finishes, own_accuracy)),
-            Finding(dataset, "The device is 100 to 1000 times as fast", *_speed(methods, own_finishes, own_speedups)),
+            Finding(dataset, "The device is 100 to 1000 times as fast", *speed),
         ]
     return findings
 
@@ -82,11 +85,11 @@ def _spectral(leads: pd.DataFrame) -> tuple[Verdict, str]:
     literal = leads[leads["published"]]
     if len(behind := literal[(literal["lead"] < 0) & (literal["p"] < LEVEL)]):
         return Verdict.NOT_HELD, f"Over all sizes, spectral is significantly behind {join_words(behind['rival'])}."
+    if missing := sorted({form.classifier for form in FOUR_METHODS} - set(literal["classifier"])):
+        return Verdict.NOT_RUN, f"It needs spectral beside {join_words(missing)}, in their published forms."
     if len(level := literal[literal["p"] >= LEVEL]):
         bounds = (f"{row.rival} (at most {format_points(row.high)} points)" for row in level.itertuples())
         return Verdict.UNDECIDED, f"Over all sizes, spectral is not shown to lead {join_words(bounds)}."
-    if missing := sorted({form.classifier for form in FOUR_METHODS} - set(literal["classifier"])):
-        return Verdict.NOT_RUN, f"It needs spectral beside {join_words(missing)}, in their published forms."
     return Verdict.HELD, "Over all sizes, spectral is significantly ahead of all four in their published forms."
 
 
@@ -118,23 +121,25 @@ def _voting(methods: pd.DataFrame, finishes: pd.DataFrame, accuracy: pd.DataFram
     return Verdict.HELD, " ".join(sentences)
 
 
-def _speed(methods: pd.DataFrame, finishes: pd.DataFrame, speedups: pd.DataFrame) -> tuple[Verdict, str]:
-    library = speedups[speedups["rival"] == LIBRARY]
-    ratios, reached = library["ratio"].dropna(), finishes[finishes["reached"]]
-    gbs, rival = (reached[reached["method"].isin(form.among(methods))] for form in (GBS, SPECTRAL_LC))
-    both = gbs.merge(rival, on="size")
-    if ratios.empty and (both["disturbed_x"] | both["disturbed_y"]).any():
-        return Verdict.UNDECIDED, "Both sides reach 97%, but their timings were disturbed. Repeat them with rerun=true."
-    if library.empty:
+def _speed(
+    methods: pd.DataFrame, finishes: pd.DataFrame, speedups: pd.DataFrame, is_modelled: bool
+) -> tuple[Verdict, str]:
+    if not (is_modelled and SPECTRAL_LC.having(engine="library").among(methods)):
         return Verdict.NOT_RUN, "It needs gbs as published, its runtime model, and spectral_lc with engine=library."
-    if ratios.empty:
+    reached = finishes[finishes["reached"]]
+    gbs, rival = (set(reached.loc[reached["method"].isin(form.among(methods)), "size"]) for form in (GBS, SPECTRAL_LC))
+    timed = speedups[speedups["rival"] == LIBRARY].dropna(subset="ratio")
+    is_refuted = (timed["ratio"] < PAPERS_LEAST_SPEEDUP).any()
+    if not is_refuted and (gbs & rival) - set(timed["size"]):
+        return Verdict.UNDECIDED, "Where both sides reach 97%, a timing is disturbed or absent. Try rerun=true."
+    if timed.empty:
         reason = "The paper compares the times in which gbs and spectral_lc reach 97%, and at no size do both reach it."
         return Verdict.NOT_TESTABLE, reason
     reason = (
-        f"Both sides reach 97% at {len(ratios)} of {len(library)} sizes. "
-        f"There the library-speed baseline, by extrapolation, takes {ratio_range(ratios)} the device's modelled time."
+        f"Both sides reach 97% at {len(gbs & rival)} of {finishes['size'].nunique()} sizes. There the library-speed "
+        f"baseline, by extrapolation, takes {ratio_range(timed['ratio'])} the device's modelled time."
     )
-    return Verdict.HELD if ratios.min() >= PAPERS_LEAST_SPEEDUP else Verdict.NOT_HELD, reason
+    return Verdict.NOT_HELD if is_refuted else Verdict.HELD, reason
 
 
 def ratio_range(ratios: Iterable[float]) -> str:

@@ -130,7 +130,8 @@ def _check_batch(graphs: Graphs, settings: ShotSettings, shots: int) -> None:
     if _is_plain(graphs, settings) or len(graphs) <= JUDGED_GRAPHS or len(graphs) * shots <= FEW_SHOTS:
         return
     check_modes(graphs.max_vertices, settings.sampler)
-    judged = np.argsort(graphs.vertex_counts, kind="stable")[np.linspace(0, len(graphs) - 1, JUDGED_GRAPHS, dtype=int)]
+    by_size = np.argsort(graphs.vertex_counts, kind="stable")
+    judged = [part[len(part) // 2] for part in np.array_split(by_size, JUDGED_GRAPHS)]
     lights = [_Lights(graph, settings)[0] for graph in map(graphs.__getitem__, judged) if graph.max_vertices]
     if chained := [light.state() for light in lights if light.chosen(settings.sampler) != "walks"]:
         check_cost(chained, shots, len(graphs) * len(chained) // JUDGED_GRAPHS)

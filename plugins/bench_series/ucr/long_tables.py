@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 
 from bench_core import InputError, TextTable
 from bench_series.series import Floats
-from bench_series.ucr.rows import STAMP_ADVICE, Clock, Rows, in_order, look_alikes, parse_stamps, spelling
+from bench_series.ucr.rows import (
+    STAMP_ADVICE,
+    SUMMARY_WORDS,
+    Clock,
+    Rows,
+    in_order,
+    look_alikes,
+    parse_stamps,
+    spelling,
+)
 
 Places = NDArray[np.intp]
 
@@ -26,6 +35,8 @@ def read_long(
     lines, (owners, ids) = frame.index.to_numpy(), table.texts(frame[roles["id"]])
     if "" in ids:
         raise table.error(lines[(owners == ids.index("")).argmax()], "the id is missing.")
+    if ids[-1].casefold() in SUMMARY_WORDS and owners[-1] not in owners[:-1]:
+        raise table.error(lines[-1], f"the row '{ids[-1]}' looks like a summary of the others. Remove it.")
     stamps, clock = _stamps(table, frame, roles["time"])
     labels = _one_label_each(table, frame[roles["label"]], owners, ids)
     firsts = np.full(len(ids), len(lines))

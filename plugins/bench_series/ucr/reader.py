@@ -75,7 +75,8 @@ def _joined(parts: list[Rows], origin: TimeOrigin) -> Series:
         observed = np.bincount(np.repeat(np.arange(len(counts)), counts)[seen], minlength=len(counts))
     if stamps := [part.stamps for part in parts if part.stamps is not None]:
         origin = "own" if origin == "auto" and parts[0].clock == "dates" else origin
-        times = _grid_times(np.concatenate(stamps), table, int(observed.max()), origin, parts[0].path)
+        longest = (observed if parts[0].are_picked else counts).max()  # A row there may be for another channel alone.
+        times = _grid_times(np.concatenate(stamps), table, int(longest), origin, parts[0].path)
     elif counts.min() == counts.max():
         times = np.tile(np.arange(counts[0], dtype=np.float64), len(counts))
     else:
@@ -128,7 +129,7 @@ def _check_together(parts: list[Rows], labels: NDArray[np.str_]) -> None:
 def _grid_times(stamps: Floats, counts: NDArray[np.int64], longest: int, origin: TimeOrigin, path: Path) -> Floats:
     """Stamps in steps of one even grid, with their spacing kept.
 
-    `counts` has the shape (series, channels), and includes missing values. The `longest` track does not.
+    `counts` has the shape (series, channels). An irregular grid gets as many points as the `longest` track.
     """
     totals = counts.sum(axis=1)
     elapsed = stamps - np.repeat(np.minimum.reduceat(stamps, totals.cumsum() - totals), totals)

@@ -15,6 +15,7 @@ from bench_series.series import Floats
 
 REGRESSION = "this is a regression set, but only classification is supported."
 STAMP_ADVICE = "Write all times as numbers, or all as dates like 2024-01-31 12:00:00."
+SUMMARY_WORDS = ("total", "sum", "mean", "average")
 
 Clock = Literal["places", "numbers", "dates"]
 

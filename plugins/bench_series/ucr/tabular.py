@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bench_core import InputError, TextTable, as_number, heading_of
 from bench_series.settings import Columns
 from bench_series.ucr.long_tables import read_long
-from bench_series.ucr.rows import REGRESSION, Rows, labels_in, look_alikes
+from bench_series.ucr.rows import REGRESSION, SUMMARY_WORDS, Rows, labels_in, look_alikes
 
 _THINGS = ("series", "patient", "subject", "record", "sample", "case", "instance", "participant")
 USUAL = {
@@ -147,7 +147,7 @@ def _with_sound_classes(rows: Rows) -> Rows:
             cause = f"the label {label} is not whole. Name the class's column with dataset.label=, or else {REGRESSION}"
         elif label in alike:
             cause = f"the class '{label}' looks like '{alike[label]}'. Spell them alike, or rename one."
-        elif folded in ("total", "sum", "mean", "average") and label not in rows.labels[:-1]:
+        elif folded in SUMMARY_WORDS and label not in rows.labels[:-1]:
             cause = f"the row '{label}' looks like a summary of the others. Remove it."
         if cause:
             raise rows.error(rows.labels.index(label), cause)

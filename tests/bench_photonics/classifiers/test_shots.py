@@ -77,6 +77,8 @@ def test_a_batch_of_many_sizes_is_judged_as_a_whole():
     graphs = Graphs.from_networkx([nx.complete_graph(size) for size in range(8, 28)] * 8)
     with pytest.raises(InputError, match=r"of each of 160 graphs .* hours"):
         next(shot_blocks(graphs, 10**7, ShotSettings(encoding="laplacian"), seed=0))
+    with_an_outlier = Graphs.from_networkx([nx.cycle_graph(5)] * 1000 + [nx.cycle_graph(71)])
+    assert next(shot_blocks(with_an_outlier, 10**5, ShotSettings(encoding="laplacian"), seed=0)).counts[0].any()
 
 
 def test_weighted_graphs_are_not_all_made_dense_at_once():

@@ -86,7 +86,9 @@ def test_bright_and_wide_states_have_their_closed_form_moments(modes, squeezing,
     assert not (totals % 2).any() and largest_z(samples, state.photons) < 4.2
     chances = state.totals()
     assert chi_square_p(totals[:, None], chances) > 1e-3
-    assert chances @ np.arange(len(chances)) == pytest.approx(quantum.photon_number_mean_vector(state.mean, covariance).sum())
+    assert chances @ np.arange(len(chances)) == pytest.approx(
+        quantum.photon_number_mean_vector(state.mean, covariance).sum()
+    )
 
 
 def test_the_law_of_the_total_is_the_sum_over_patterns():

@@ -32,6 +32,11 @@ def test_the_columns_that_are_listed_are_channels(tmp_path):
     assert (listed(series), series.channels) == (TRACKS, ("HR", "BP"))
 
 
+def test_a_closing_total_is_no_series(tmp_path):
+    with pytest.raises(InputError, match="line 9: the row 'Total' looks like a summary"):
+        read(tmp_path, ".csv", f"{LONG}Total,6,11,34,10\n")
+
+
 def test_a_listed_column_may_be_empty_for_a_series(tmp_path):
     assert listed(read(tmp_path, ".csv", COLUMNS, channels=["HR"]).series) == TRACKS[::2]
 
