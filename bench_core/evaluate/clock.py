@@ -2,6 +2,7 @@
 
 import builtins
 import importlib
+import os
 import resource
 import signal
 import sys
@@ -47,24 +48,41 @@ class _Counters(NamedTuple):
     own_cpu: float
     all_cpu: float
     queued: float
+    """Waiting for a core."""
+    others_queued: float
     sleeps: int
 
     @classmethod
     def now(cls) -> _Counters:
-        queued = 0.0
-        with suppress(OSError), Path("/proc/thread-self/schedstat").open("rb", buffering=0) as file:
-            queued = int(file.read().split()[1]) * 1e-9
+        queued = _queued_by_thread()
+        own_queued = queued.pop(threading.get_native_id(), 0.0)
         children = resource.getrusage(resource.RUSAGE_CHILDREN)
         sleeps = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
-        return cls(
-            perf_counter(), thread_time(), process_time() + children.ru_utime + children.ru_stime, queued, sleeps
-        )
+        all_cpu = process_time() + children.ru_utime + children.ru_stime
+        return cls(perf_counter(), thread_time(), all_cpu, own_queued, sum(queued.values()), sleeps)
 
     def since(self, start: _Counters) -> _Counters:
         return _Counters(*map(sub, self, start, strict=True))
 
 
-_NOTHING = _Counters(0, 0, 0, 0, 0)
+_NOTHING = _Counters(0, 0, 0, 0, 0, 0)
+
+
+def _queued_by_thread() -> dict[int, float]:
+    found = {}
+    with suppress(OSError):
+        for thread in os.listdir("/proc/self/task"):  # noqa: PTH208
+            with suppress(OSError), Path(f"/proc/self/task/{thread}/schedstat").open("rb", buffering=0) as file:
+                found[int(thread)] = int(file.read().split()[1]) * 1e-9
+    return found
+
+
+def _has_a_stand_in() -> bool:
+    """Held to one thread, numba still hands a parallel loop to another, and the caller sleeps until that is done."""
+    numba = sys.modules.get("numba")
+    if numba is None or numba.config.NUMBA_NUM_THREADS > 1:
+        return False
+    return threading.active_count() == 1 and len(_queued_by_thread()) == 2
 
 
 def timed[T](
@@ -84,6 +102,8 @@ def timed[T](
         wall = perf_counter() - start - patience - free.spent.wall
         used = _Counters.now().since(before).since(free.spent)
     conditions.append(gauge.read())
+    if _has_a_stand_in():  # The two threads take turns, so they count as one.
+        used = used._replace(own_cpu=used.all_cpu, queued=used.queued + used.others_queued)
     delegated = used.all_cpu - used.own_cpu > max(wall / 10, 1e-4)
     # A call that never slept cost its processor time, whatever else ran. Sleep, as for a GPU or a disk, is a cost too.
     queued = 0.0 if patience else used.queued  # While this thread waited for a core, the others worked on.

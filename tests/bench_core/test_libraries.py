@@ -1,5 +1,6 @@
 """What other people's libraries do inside a cell: threads, pools and shared memory."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -28,6 +29,14 @@ def test_a_library_that_starts_threads_on_import_runs_in_every_cell(bench):
     sys.path.append(str(bench.write("site-packages/eager/__init__.py", PARALLEL).parents[1]))
     finished = bench.toy(plugin(bench, "eager.total(2)", top="import eager"), *ONE, "seeds=2", "threads=2")
     assert finished.code == 0 and "Terminating" not in finished.err, finished.err
+
+
+def test_a_parallel_loop_on_one_thread_counts_as_the_callers_own_work(bench):
+    top = f"{PARALLEL.replace('+= each', '+= each % 7')}\nimport json"
+    fit = "r = bench_core.timed(lambda: total(10**8)); json.dump([r.delegated, r.cpu_seconds], open('r.json', 'w'))"
+    assert bench.toy(plugin(bench, 0, top=top, fit=fit), *ONE).code == 0
+    delegated, cpu_seconds = json.loads(Path("r.json").read_text())
+    assert not delegated and cpu_seconds > 0.005
 
 
 def test_pages_that_a_pool_shares_count_once(bench):
