@@ -76,16 +76,19 @@ def _ranked(ranking: _Ranking, labels: Integers, scores: Floats, folds: Integers
         for label, column in columns.items():
             value, influence = ranking(labels[fold] == label, scores[fold, column])
             by_class[label].append(_Term(1 / (len(rankable) * len(columns)), fold, value, influence))
-    total, influences = 0.0, np.zeros(len(labels))
+    influences = np.zeros(len(labels))
     for label, terms in by_class.items():
-        usual = np.average([term.value for term in terms], weights=[term.weight for term in terms])
+        usual = _mean_of(terms)
         for weight, rows, value, influence in terms:
             # A fold's few examples of a class differ less from their own mean than from that of all folds.
             members = labels[rows] == label
             rarer = members if 2 * members.sum() <= len(rows) else ~members
             influences[rows] += weight * (influence + rarer * (value - usual) / rarer.sum())
-            total += weight * value
-    return total + len(labels) * influences
+    return _mean_of([term for terms in by_class.values() for term in terms]) + len(labels) * influences
+
+
+def _mean_of(terms: list[_Term]) -> float:
+    return float(np.average([term.value for term in terms], weights=[term.weight for term in terms]))
 
 
 def _levels(members: NDArray[np.bool_], scores: Floats) -> tuple[Integers, NDArray, NDArray]:
