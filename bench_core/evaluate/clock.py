@@ -17,6 +17,8 @@ from statistics import fmean
 from time import perf_counter, process_time, sleep, thread_time
 from typing import Any, NamedTuple
 
+import psutil
+
 from bench_core.evaluate import gauge
 
 GAUGE_EVERY_SECONDS = 0.025
@@ -82,7 +84,7 @@ def _has_a_stand_in() -> bool:
     numba = sys.modules.get("numba")
     if numba is None or numba.config.NUMBA_NUM_THREADS > 1:
         return False
-    return threading.active_count() == 1 and len(_queued_by_thread()) == 2
+    return threading.active_count() == 1 and psutil.Process().num_threads() == 2
 
 
 def timed[T](
